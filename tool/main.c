@@ -1,4 +1,5 @@
 /* Registers the tool with Valgrind, and starts its parts in order. */
+#include "tool/arch/inline_code.h"
 #include "tool/calls/contexts.h"
 #include "tool/feature.h"
 #include "tool/lifecycle/lifecycle.h"
@@ -11,7 +12,7 @@
 #include "tool/translate/instrument.h"
 #include "tool/translate/precision.h"
 
-#define AVERAGE_TRANSLATION_BYTES 450
+#define AVERAGE_TRANSLATION_BYTES 50
 
 static void forget_code(Addr start, size_t bytes, bool for_new_code)
 {
@@ -47,7 +48,8 @@ static IRSB *instrument(VgCallbackClosure *closure, IRSB *block, const VexGuestL
 
 static void translation_discarded(Addr address, VexGuestExtents extents)
 {
-    (void)address, (void)extents;
+    (void)extents;
+    inline_code_discard(address);
     stretches_note_discard();
 }
 

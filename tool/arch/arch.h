@@ -11,7 +11,13 @@
 #endif
 
 /* Of the running thread. They are reliable when a watched function starts and returns. */
-UWord arch_argument(unsigned index); /* 0 to 5 */
+UWord arch_argument(unsigned index);
+
+/* Where they lie in the guest state. */
+extern const struct state_range {
+    UShort offset, size;
+} arch_integer_registers;
+/* 0 to 5 */
 UWord arch_result(void);
 Addr arch_return_address(void); /* at a function's start; 0 if it cannot be read */
 

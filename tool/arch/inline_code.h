@@ -2,7 +2,7 @@
  *
  * IR cannot say "rarely, call this without saving any register", and a test that is written in IR
  * costs several times what it needs to. So each function here adds one placeholder to the block,
- * which is replaced while Valgrind assembles it. The rare paths go after the block's end. */
+ * which the tool's own code generator expands. */
 #ifndef TOOL_ARCH_INLINE_CODE_H
 #define TOOL_ARCH_INLINE_CODE_H
 
@@ -12,7 +12,7 @@
 bool inline_code_available(void);
 
 /* Counts a stretch and advances the clock. Tests that follow take their times from it. */
-void inline_stretch(IRSB *out, struct stretch *stretch, bool may_rewind);
+void inline_stretch(IRSB *out, struct stretch *stretch);
 
 /* Tests the fetch of an instruction. */
 void inline_fetch(IRSB *out, struct site *site, Addr address);
@@ -25,6 +25,9 @@ void inline_data_run(IRSB *out, struct site *site, IRExpr *base, int32_t offset,
 void inline_bypass_when_skipping(IRSB *out);
 
 /* For a block that is not instrumented: once simulation is on, it asks to be translated again. */
-void inline_expire_when_simulating(IRSB *out, Addr block_address, Addr code_address);
+void inline_expire_when_simulating(IRSB *out, Addr code_address);
+
+/* Valgrind has discarded the translation that the program reached at this address. */
+void inline_code_discard(Addr address);
 
 #endif

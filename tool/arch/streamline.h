@@ -5,7 +5,6 @@
 
 #include "tool/base/sdk.h"
 
-/* Every block must pass through this. `address` is the one that the program jumped to. */
-IRSB *streamline_block(IRSB *block, Addr address, bool registers_may_lag);
+IRSB *streamline_block(IRSB *block, bool registers_may_lag);
 
 #endif

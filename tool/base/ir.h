@@ -2,7 +2,7 @@
 #ifndef TOOL_BASE_IR_H
 #define TOOL_BASE_IR_H
 
-#include "tool/base/sdk.h"
+#include "tool/arch/arch.h"
 
 static inline IRExpr *ir_word(UWord value)
 {
@@ -22,16 +22,29 @@ static inline IRExpr *ir_value(IRSB *out, IRExpr *expression)
     return IRExpr_RdTmp(temporary);
 }
 
-/* Calls a C function if the guard holds. NULL is a guard that always does. */
-static inline void ir_call_named(IRSB *out, IRExpr *guard, const char *name, void *function,
-                                 IRExpr **arguments)
+/* Calls a C function that does not look at the program's registers, if the guard holds. NULL is a
+ * guard that always does. */
+static inline IRDirty *ir_call_lightly(IRSB *out, IRExpr *guard, const char *name, void *function,
+                                       IRExpr **arguments)
 {
     IRDirty *call = unsafeIRDirty_0_N(0, name, VG_(fnptr_to_fnentry)(function), arguments);
     if (guard) call->guard = guard;
     addStmtToIRSB(out, IRStmt_Dirty(call));
+    return call;
 }
 
+static inline void ir_may_read_registers(IRDirty *call)
+{
+    call->nFxState = 1;
+    call->fxState[0] = (__typeof__(call->fxState[0])){Ifx_Read, arch_integer_registers.offset,
+                                                      arch_integer_registers.size, 0, 0};
+}
+
+#define IR_LIGHT_CALL(out, guard, function, arguments)                                             \
+    ir_call_lightly(out, guard, #function, (void *)(function), arguments)
+
+/* The function may read the program's integer registers. */
 #define IR_CALL(out, guard, function, arguments)                                                   \
-    ir_call_named(out, guard, #function, (void *)(function), arguments)
+    ir_may_read_registers(IR_LIGHT_CALL(out, guard, function, arguments))
 
 #endif

@@ -49,6 +49,7 @@ extern VexControl vex_control; /* the translator's own copy of its settings */
 void VG_(discard_translations)(Addr start, ULong bytes, const HChar *who);
 extern XArray *VG_(clo_fullpath_after);
 SysRes VG_(am_mmap_anon_float_valgrind)(SizeT bytes);
+Bool VG_(am_notify_mprotect)(Addr start, SizeT bytes, UInt protection);
 SizeT VG_(arena_malloc_usable_size)(Int arena, void *block);
 SysRes VG_(do_syscall)(UWord number, UWord, UWord, UWord, UWord, UWord, UWord, UWord, UWord);
 const HChar *VG_(strerror)(UWord error);

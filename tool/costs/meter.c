@@ -21,6 +21,17 @@ void meter_rewind(void)
     meter.clock = meter.billed_clock = meter.totalled_clock = CLOCK_START;
 }
 
+void meter_run_out_within(uint64_t events)
+{
+    if (events >= CLOCK_EVENTS) return;
+    uint64_t earliest = clock_step(CLOCK_EVENTS - events, 0, 0);
+    if (meter.clock >= earliest) return;
+    uint64_t skipped = earliest - meter.clock;
+    meter.clock += skipped;
+    meter.billed_clock += skipped;
+    meter.totalled_clock += skipped;
+}
+
 void meter_set(bool simulating, bool collecting)
 {
     settle();

@@ -10,7 +10,8 @@
 #include "tool/costs/columns.h"
 
 #define CLOCK_FIELD_BITS 20
-#define CLOCK_SPARE_BITS 4 /* the lowest, which a stamp needs clear */
+#define CLOCK_SPARE_BITS 4                         /* the lowest, which a stamp needs clear */
+#define CLOCK_EVENTS (1 << (CLOCK_FIELD_BITS - 1)) /* from one rewind to the next */
 #define CLOCK_START ((uint64_t)1 << 32)
 
 struct meter {
@@ -64,6 +65,10 @@ static inline bool meter_needs_rewind(void)
 }
 
 void meter_rewind(void);
+
+/* Moves the clock on without counting anything, if it would last for more events than this. */
+void meter_run_out_within(uint64_t events);
+
 void meter_set(bool simulating, bool collecting);
 
 #endif

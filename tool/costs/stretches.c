@@ -134,13 +134,17 @@ static void move_counts(struct stretch *stretch, struct tally *tally)
     }
 }
 
+void stretch_adopt_scope(struct stretch *stretch)
+{
+    if (stretch->scope == stretches_scope) return;
+    if (stretch->executions)
+        move_counts(stretch, stretch->scope ? tally_for(stretch, stretch->scope) : NULL);
+    stretch->scope = stretches_scope;
+}
+
 void stretch_arm(struct stretch *stretch)
 {
-    if (stretch->scope != stretches_scope) {
-        if (stretch->executions)
-            move_counts(stretch, stretch->scope ? tally_for(stretch, stretch->scope) : NULL);
-        stretch->scope = stretches_scope;
-    }
+    stretch_adopt_scope(stretch);
     stretch->shape.function->has_counts = true;
     stretch->next_armed = armed;
     armed = stretch;

@@ -129,6 +129,9 @@ static inline void site_charge(struct site *site, unsigned event, uint64_t amoun
 void site_charge_late(struct site *site, const struct scope *scope, unsigned event,
                       uint64_t amount);
 
+/* Lets its sites be charged just before it is counted. */
+void stretch_adopt_scope(struct stretch *stretch);
+
 /* Call when `pending` has just reached 0. */
 void stretch_arm(struct stretch *stretch);
 

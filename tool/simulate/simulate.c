@@ -1,5 +1,6 @@
 #include "tool/simulate/simulate.h"
 
+#include "tool/arch/inline_code.h"
 #include "tool/calls/transfers.h"
 #include "tool/options.h"
 #include "tool/simulate/levels.h"
@@ -44,11 +45,8 @@ site_function *simulate_function_for(struct site_shape shape)
     return shape.modifies && model.modify ? model.modify : model.functions[shape.kind];
 }
 
-void simulate_finish_entry(struct stretch *stretch)
+void simulate_rewind(void)
 {
-    if (*stretch->pending == 0) stretch_arm(stretch);
-    meter.clock += stretch->clock_step;
-    if (!meter_needs_rewind()) return;
     meter_rewind();
     levels_rewind();
     latest_time = 0;
@@ -57,8 +55,10 @@ void simulate_finish_entry(struct stretch *stretch)
 void simulate_stretch(struct stretch *stretch)
 {
     if (!meter.simulating) return;
-    ++*stretch->pending;
-    simulate_finish_entry(stretch);
+    if (++*stretch->pending == 0) stretch_arm(stretch);
+    meter.clock += stretch->clock_step;
+    /* Inline code looks for itself, and ends time slices by what it sees. */
+    if (meter_needs_rewind() && !inline_code_available()) simulate_rewind();
 }
 
 void simulate_guarded(struct stretch *stretch, Addr address)

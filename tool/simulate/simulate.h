@@ -26,10 +26,11 @@ void simulate_start(void);
 bool simulate_has_default_caches(void);
 site_function *simulate_function_for(struct site_shape shape);
 
+/* Between stretches, once the clock has run out. */
+void simulate_rewind(void);
+
 /* Generated code calls these. */
 void simulate_stretch(struct stretch *stretch);
-/* Inline code has raised `pending`, and found the stretch unarmed or the clock run out. */
-void simulate_finish_entry(struct stretch *stretch);
 /* The one access of a stretch that runs only if a guard holds. */
 void simulate_guarded(struct stretch *stretch, Addr address);
 /* A stub's code, lent to the instruction that called it. */

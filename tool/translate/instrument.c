@@ -13,7 +13,6 @@
 /* What the block that is being instrumented may do inline. */
 static struct {
     bool stretches, fetches;
-    bool rewinds; /* its stretches look whether the clock has run out */
 } inlines;
 
 static bool expects_skipping;
@@ -23,7 +22,7 @@ static void emit_entry(struct block *block, struct stretch *stretch)
     if (stretch->shape.function->is_stub)
         IR_CALL(block->out, NULL, simulate_stub_stretch, mkIRExprVec_1(ir_pointer(stretch)));
     else if (inlines.stretches)
-        inline_stretch(block->out, stretch, inlines.rewinds);
+        inline_stretch(block->out, stretch);
     else
         IR_CALL(block->out, NULL, simulate_stretch, mkIRExprVec_1(ir_pointer(stretch)));
 }
@@ -38,7 +37,7 @@ static void emit_site_call(IRSB *out, struct site *site, const struct site_plan 
     void *function = site->stretch->shape.function->is_stub
                          ? (void *)simulate_stub_site
                          : (void *)simulate_function_for(site->shape);
-    ir_call_named(out, NULL, "simulate", function, mkIRExprVec_2(ir_pointer(site), value));
+    ir_call_lightly(out, NULL, "simulate", function, mkIRExprVec_2(ir_pointer(site), value));
 }
 
 /* Returns how many sites it has dealt with. */
@@ -111,23 +110,6 @@ static bool emit_stretch_end(struct block *block)
     return true;
 }
 
-static bool moves_on_within_page(Addr start, const IRConst *target)
-{
-    return target->Ico.U64 > start && VG_PGROUNDDN(target->Ico.U64) == VG_PGROUNDDN(start);
-}
-
-/* Code that only moves forward within a page cannot take the clock far. */
-static bool must_check_clock(const IRSB *in, Addr start)
-{
-    for (Int index = 0; index < in->stmts_used; index++) {
-        const IRStmt *statement = in->stmts[index];
-        if (statement->tag == Ist_Exit && !exit_is_fault(statement) &&
-            !moves_on_within_page(start, statement->Ist.Exit.dst))
-            return true;
-    }
-    return in->next->tag != Iex_Const || !moves_on_within_page(start, in->next->Iex.Const.con);
-}
-
 /* Skipped code runs bare, but for the starts and returns of functions that are watched even so. */
 static bool may_run_bare(const IRSB *in, Addr start)
 {
@@ -159,18 +141,17 @@ IRSB *instrument_block(VgCallbackClosure *closure, IRSB *in, const VexGuestLayou
     block.scan.in = in;
     Int first = 0;
     if (may_run_bare(in, closure->readdr)) {
-        inline_expire_when_simulating(block.out, closure->nraddr, closure->readdr);
+        inline_expire_when_simulating(block.out, closure->readdr);
         while (first < in->stmts_used) copy_statement(&block, first++);
-        return streamline_block(block.out, closure->nraddr, precision_is_lax());
+        return streamline_block(block.out, precision_is_lax());
     }
     /* Valgrind's own checks come before the first instruction, and are not the program's. */
     while (in->stmts[first]->tag != Ist_IMark) copy_statement(&block, first++);
-    inlines.rewinds = must_check_clock(in, closure->readdr);
     scan_start(&block.scan, in, first);
     control_enter_block(&block, closure->nraddr);
     if (expects_skipping && inline_code_available()) inline_bypass_when_skipping(block.out);
     do emit_stretch(&block);
     while (emit_stretch_end(&block));
     scan = block.scan;
-    return streamline_block(block.out, closure->nraddr, precision_is_lax());
+    return streamline_block(block.out, precision_is_lax());
 }

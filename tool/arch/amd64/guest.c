@@ -6,6 +6,8 @@
 
 #define REGISTER(name) offsetof(VexGuestAMD64State, guest_##name)
 
+const struct state_range arch_integer_registers = {REGISTER(RAX), REGISTER(CC_OP) - REGISTER(RAX)};
+
 static UWord read_register(size_t offset)
 {
     UWord value;

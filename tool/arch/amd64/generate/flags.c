@@ -1,6 +1,7 @@
-#include "tool/arch/amd64/streamline/flags.h"
+#include "tool/arch/amd64/generate/flags.h"
 
-#include "tool/arch/amd64/host/assembler.h"
+#include "tool/arch/amd64/run/assembler.h"
+#include "tool/code/elf.h"
 
 #define MOST_INSTRUCTIONS 16
 #define LONGEST_READ 16
@@ -49,12 +50,17 @@ static const uint8_t *skip(const uint8_t *opcode, size_t immediate_size, bool wi
         return next + operand_size(next) + (*opcode & 1 ? immediate_size : 1);
     if ((*opcode & 0xf8) == 0xb8) return next + (wide ? 8 : immediate_size);
     if (*opcode == 0xeb) return next + 1 + (int8_t)*next;
-    if (*opcode == 0xe9 && immediate_size == 4) return next + 4 + read_int32(next);
-    return NULL;
+    if ((*opcode & 0xfe) != 0xe8 || immediate_size != 4) return NULL; /* call, jmp */
+    int32_t distance;
+    __builtin_memcpy(&distance, next, sizeof distance);
+    return next + sizeof distance + distance;
 }
 
-bool flags_dead_at(Addr address, struct span fixed)
+bool flags_dead_at(Addr address, Addr block)
 {
+    const NSegment *segment = VG_(am_find_nsegment)(block);
+    if (!segment || segment->kind != SkFileC || segment->hasW || !segment->hasR) return false;
+    struct span fixed = {segment->start, segment->end + 1};
     const uint8_t *code = (const uint8_t *)address;
     for (unsigned count = 0; code && count < MOST_INSTRUCTIONS; count++) {
         if (!span_holds(fixed, (Addr)code) || !span_holds(fixed, (Addr)code + LONGEST_READ))

@@ -1,0 +1,120 @@
+#include "tool/arch/amd64/model/hit_tests.h"
+
+#include "tool/arch/amd64/generate/integers.h"
+#include "tool/arch/amd64/generate/registers.h"
+#include "tool/arch/amd64/model/miss_code.h"
+#include "tool/arch/amd64/run/arena.h"
+#include "tool/simulate/levels.h"
+
+/* One test fails on any access that crosses a line. Spans from this size get one for each end. */
+#define TWO_TESTS_BYTES 17
+
+/* A test's node has the site as its subject, and its time past the clock as its opcode. */
+static struct node *describe(struct node *node, struct site *site, int32_t tick)
+{
+    node->subject = site;
+    node->opcode = (uint32_t)tick * STAMPED_TICK;
+    return node_effect(node, 0);
+}
+
+static void stamp_through(const struct node *node, struct operand hint)
+{
+    hint.offset += (int32_t)offsetof(struct hint, stamp);
+    asm_load(8, RAX, hint);
+    if (node->opcode) asm_op(8, OP_LEA, RCX, at(CLOCK, (int32_t)node->opcode));
+    asm_store(8, at(RAX, 0), node->opcode ? RCX : CLOCK);
+}
+
+/* The lowest address is in RCX. */
+static void simulate_and_rejoin(const struct node *node, struct miss_kind kind)
+{
+    const void *routine = miss_code_for(kind);
+    int32_t delay = kind.leads ? 0 : (int32_t)node->opcode;
+    asm_constant(RAX, (Addr)node->subject);
+    if (delay) asm_immediate(8, OP_ADD, direct(CLOCK), delay);
+    asm_call(routine);
+    if (delay) asm_immediate(8, OP_SUB, direct(CLOCK), delay);
+    arena_rejoin();
+}
+
+/* Tests the lines of bytes whose address is known now. It ends in the rare part. */
+static void test_known_lines(const struct node *node, enum side side, Addr first, Addr last)
+{
+    const struct stamped_cache *cache = &levels.first[side].stamped;
+    unsigned line_bits = cache->map.line_bits;
+    for (uint64_t line = first >> line_bits; line <= last >> line_bits; line++) {
+        int64_t line_address = (int64_t)(line << line_bits);
+        asm_constant(RAX, (Addr)stamped_hint(cache, line));
+        if (fits_int32(line_address)) {
+            asm_immediate(8, OP_CMP, at(RAX, 0), (int32_t)line_address);
+        } else {
+            asm_constant(RCX, (uint64_t)line_address);
+            asm_op(8, OP_CMP, RCX, at(RAX, 0));
+        }
+        asm_jump(IF_NOT_ZERO, arena_next(PART_RARE));
+        stamp_through(node, at(RAX, 0));
+    }
+    arena_enter(PART_RARE);
+}
+
+static void write_fetch(struct node *node)
+{
+    struct site_shape shape = ((struct site *)node->subject)->shape;
+    Addr address = (Addr)node->constant;
+    Addr last = address + shape.size - 1;
+    bool crosses = (address ^ last) >> levels.smallest_line_bits;
+    test_known_lines(node, SIDE_CODE, shape.first_line_known ? last : address, last);
+    asm_constant(RCX, address);
+    simulate_and_rejoin(node,
+                        (struct miss_kind){.access = SITE_FETCH,
+                                           .span = crosses && !shape.first_line_known ? 0 : 1,
+                                           .goes_on = crosses && shape.first_line_known,
+                                           .leads = node->opcode == LEADING_FETCH * STAMPED_TICK});
+}
+
+struct node *hit_tests_fetch(struct site *site, Addr address, int32_t tick)
+{
+    struct node *node = node_add(write_fetch, 0, NULL, NULL);
+    node->constant = (int64_t)address;
+    return describe(node, site, tick);
+}
+
+/* One subtraction shows both that the hint is for this line and that the bytes end within it. */
+static void test_bytes(const struct node *node, struct operand address, unsigned size)
+{
+    const struct stamped_cache *cache = &levels.first[SIDE_DATA].stamped;
+    asm_op(8, OP_LEA, RCX, address);
+    struct operand hint = miss_code_find_hint(cache, RAX, RCX);
+    asm_op(8, OP_SUB, RCX, hint);
+    asm_immediate(8, OP_CMP, direct(RCX), (1 << cache->map.line_bits) - (int32_t)size);
+    asm_jump(IF_ABOVE, arena_next(PART_RARE));
+    stamp_through(node, hint);
+}
+
+/* Its clean bits hold the span, since it has no value. */
+static void write_data(struct node *node)
+{
+    struct site_shape shape = ((struct site *)node->subject)->shape;
+    struct operand lowest = address_in(node);
+    unsigned span = node->clean_bits;
+    if (lowest.base == NO_REGISTER && lowest.index == NO_REGISTER) {
+        Addr address = (Addr)(Word)lowest.offset;
+        test_known_lines(node, SIDE_DATA, address, address + span - 1);
+    } else if (span >= TWO_TESTS_BYTES || span > shape.size) {
+        struct operand highest = lowest;
+        highest.offset += (int32_t)span - 1;
+        test_bytes(node, lowest, 1);
+        test_bytes(node, highest, 1);
+    } else {
+        test_bytes(node, lowest, span);
+    }
+    arena_enter(PART_RARE);
+    asm_op(8, OP_LEA, RCX, lowest);
+    simulate_and_rejoin(node, (struct miss_kind){.access = shape.kind, .span = (uint16_t)span});
+}
+
+void hit_tests_data(struct site *site, struct node *base, int32_t offset, unsigned span,
+                    int32_t tick)
+{
+    describe(integers_at(write_data, 0, base, offset), site, tick)->clean_bits = (uint16_t)span;
+}

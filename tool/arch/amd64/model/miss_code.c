@@ -1,0 +1,248 @@
+#include "tool/arch/amd64/model/miss_code.h"
+
+#include "tool/arch/amd64/model/hit_tests.h"
+#include "tool/arch/amd64/run/arena.h"
+#include "tool/arch/amd64/run/gates.h"
+#include "tool/base/pairs.h"
+#include "tool/simulate/levels.h"
+#include "tool/simulate/misses.h"
+
+#define MAX_UNROLLED_WAYS 32
+#define WORD ((int32_t)sizeof(uint64_t))
+#define SITE R8
+
+static const uint8_t saved[] = {RDX, RSI, RDI, SITE};
+
+/* Jumps to a place that is not written yet. */
+struct label {
+    uint8_t *jump_ends[3 * MAX_UNROLLED_WAYS];
+    unsigned count;
+};
+
+static void jump_to(struct label *label, enum condition condition)
+{
+    label->jump_ends[label->count++] = asm_jump(condition, NULL);
+}
+
+static void place_label(const struct label *label)
+{
+    for (unsigned index = 0; index < label->count; index++)
+        asm_aim(label->jump_ends[index], asm_next);
+}
+
+static void rotate(unsigned width, unsigned target, unsigned source, unsigned bits)
+{
+    asm_vex(0, VEX_ROTATE | width, target, 0, direct(source));
+    asm_byte(bits);
+}
+
+struct operand miss_code_find_hint(const struct stamped_cache *cache, unsigned target,
+                                   unsigned address)
+{
+    enum { HINT_BITS = 4 };
+    _Static_assert(sizeof(struct hint) == 1 << HINT_BITS, "hints are indexed by a shift");
+    rotate(0, target, address, cache->map.line_bits - HINT_BITS);
+    asm_immediate(4, OP_AND, direct(target), (int32_t)(cache->table.mask << HINT_BITS));
+    return at(target, at_static(cache->table.hints).offset);
+}
+
+/* RDI = the number of the line of the address in RCX, plus `lines`. RSI = its set. */
+static void find_set(const struct set_map *map, int32_t lines, int32_t set_bytes,
+                     uint64_t *const *sets)
+{
+    asm_load(8, RDI, direct(RCX));
+    asm_immediate(8, OP_SHR, direct(RDI), (int32_t)map->line_bits);
+    if (lines) asm_immediate(8, OP_ADD, direct(RDI), lines);
+    asm_load(8, RSI, direct(RDI));
+    if (map->reciprocal == 0) {
+        asm_immediate(4, OP_AND, direct(RSI), (int32_t)(map->sets - 1));
+    } else { /* as set_map_index() */
+        asm_constant(RAX, map->reciprocal);
+        asm_op(8, OP_WIDE_MULTIPLY, 0, direct(RSI));
+        asm_multiply(8, RDX, direct(RDX), (int32_t)map->sets);
+        asm_op(8, OP_SUB, RSI, direct(RDX));
+        asm_op(8, OP_LEA, RAX, at(RSI, -(int32_t)map->sets));
+        asm_op(8, OP_CMP, RAX, direct(RSI));
+        asm_op(8, OP_MOVE_IF | IF_BELOW, RSI, direct(RAX));
+    }
+    asm_multiply(8, RSI, direct(RSI), set_bytes);
+    asm_op(8, OP_ADD, RSI, at_static(sets));
+}
+
+static void keep_lesser(unsigned target, unsigned other)
+{
+    asm_op(8, OP_CMP, other, direct(target));
+    asm_op(8, OP_MOVE_IF | IF_BELOW, target, direct(other));
+}
+
+/* RSI = the tag of the oldest way of the set at RSI. Taking ways in pairs halves the chain of
+ * minima. */
+static void find_victim(int32_t ways)
+{
+    asm_load(8, RAX, at(RSI, ways * WORD));
+    for (int32_t way = 1; way < ways; way++) {
+        unsigned key = way % 2 ? RDX : RDI;
+        asm_constant(key, (uint64_t)way);
+        asm_op(8, OP_ADD, key, at(RSI, (ways + way) * WORD));
+        if (key == RDI) keep_lesser(RDX, RDI);
+        if (key == RDI || way == ways - 1) keep_lesser(RAX, RDX);
+    }
+    asm_immediate(4, OP_AND, direct(RAX), STAMPED_TICK - 1);
+    asm_op(8, OP_LEA, RSI, (struct operand){0, RSI, RAX, 3, true});
+}
+
+/* RDI = the last address of the line of RCX, or of the next. */
+static void find_tag(const struct stamped_cache *cache, bool next)
+{
+    int32_t line_bytes = 1 << cache->map.line_bits;
+    asm_op(8, OP_LEA, RDI, at(RCX, next ? line_bytes : 0));
+    asm_immediate(8, OP_OR, direct(RDI), line_bytes - 1);
+}
+
+/* Puts the line into the first level, unless it is there. */
+static void fill_first_level(const struct stamped_cache *cache, bool next, struct label *resident)
+{
+    int32_t ways = (int32_t)cache->map.ways;
+    find_set(&cache->map, next, (int32_t)stamped_set_words(cache) * WORD, &cache->sets);
+    find_tag(cache, next);
+    for (int32_t way = 0; way < ways; way++) {
+        asm_op(8, OP_CMP, RDI, at(RSI, way * WORD));
+        jump_to(resident, IF_ZERO);
+    }
+    asm_store(8, at(RSI, 2 * ways * WORD), RDI); /* the set is awake */
+    find_victim(ways);
+
+    asm_load(4, RAX, at(RSI, 0));
+    asm_immediate(8, OP_STORE, miss_code_find_hint(cache, RAX, RAX), (int32_t)STAMPED_NO_LINE);
+
+    find_tag(cache, next);
+    asm_store(8, at(RSI, 0), RDI);
+    asm_immediate(8, OP_ADD, direct(RSI), ways * WORD);
+    asm_store(8, at(RSI, 0), CLOCK);
+    struct operand hint = miss_code_find_hint(cache, RAX, RDI);
+    asm_immediate(8, OP_SUB, direct(RDI), (1 << cache->map.line_bits) - 1);
+    asm_store(8, hint, RDI);
+    hint.offset += WORD;
+    asm_store(8, hint, RSI);
+}
+
+/* As site_charge_slot(). */
+static void charge(unsigned slot, unsigned event)
+{
+    asm_op(8, OP_INC, 0, at(SITE, (int32_t)offsetof(struct site, counters) + (int32_t)slot * WORD));
+    asm_load(8, RDI, at_static(&meter.collecting));
+    asm_load(8, RAX, at_static(&meter.account));
+    asm_op(8, OP_SUB_FROM_MEMORY, RDI, at(RAX, (int32_t)event * WORD));
+    asm_op(8, OP_SUB_FROM_MEMORY, RDI, at_static(&meter.totals[event]));
+}
+
+/* Falls through on a miss. RAX and RDX take turns at holding the displaced tag. */
+static void touch_last_level(bool next, struct label *hit)
+{
+    const struct set_map *map = &levels.last.map;
+    find_set(map, next, (int32_t)map->ways * WORD, &levels.last.tags);
+    asm_op(8, OP_INC, 0, direct(RDI));
+    unsigned displaced = RDI;
+    for (int32_t way = 0; way < (int32_t)map->ways; way++) {
+        unsigned resident = way % 2 ? RDX : RAX;
+        asm_load(8, resident, at(RSI, way * WORD));
+        asm_store(8, at(RSI, way * WORD), displaced);
+        asm_op(8, OP_CMP, resident, direct(RDI));
+        jump_to(hit, IF_ZERO);
+        displaced = resident;
+    }
+}
+
+/* An access in two lines misses LL if either does. */
+static void visit_last_level(struct miss_kind kind, struct label *done)
+{
+    struct label missed = {0};
+    if (kind.goes_on) {
+        struct label first_hit = {0};
+        touch_last_level(false, &first_hit);
+        touch_last_level(true, &missed);
+        jump_to(&missed, ALWAYS);
+        place_label(&first_hit);
+    }
+    touch_last_level(kind.goes_on, done);
+    place_label(&missed);
+    charge(SLOT_LL_MISSES, EVENT_ILMR + kind.access);
+}
+
+static void restore(void)
+{
+    for (size_t index = COUNT_OF(saved); index-- > 0;) asm_stack(OP_POP, saved[index]);
+}
+
+static const void *write_routine(struct miss_kind kind, const void *in_c)
+{
+    enum side side = kind.access == SITE_FETCH ? SIDE_CODE : SIDE_DATA;
+    struct label unusual = {0};
+    struct label done = {0};
+    const void *routine = asm_next;
+    /* What misses in the model often misses in the host too, and the program is about to use it. */
+    if (side == SIDE_DATA) asm_op(4, OP_PREFETCH, 0, at(RCX, 0));
+    for (size_t index = 0; index < COUNT_OF(saved); index++) asm_stack(OP_PUSH, saved[index]);
+    asm_load(8, SITE, direct(RAX));
+    if (kind.span > 1) {
+        asm_op(4, OP_LEA, RAX, at(RCX, kind.span - 1));
+        asm_op(4, OP_XOR, RAX, direct(RCX));
+        asm_immediate(4, OP_CMP, direct(RAX), 1 << levels.smallest_line_bits);
+        jump_to(&unusual, IF_NOT_BELOW);
+    }
+    fill_first_level(&levels.first[side].stamped, kind.goes_on, &unusual);
+    charge(SLOT_L1_MISSES, EVENT_I1MR + kind.access);
+    visit_last_level(kind, &done);
+    place_label(&done);
+    restore();
+    asm_byte(OP_RETURN);
+
+    place_label(&unusual);
+    asm_load(8, RAX, direct(SITE));
+    restore();
+    asm_jump(ALWAYS, in_c);
+    return routine;
+}
+
+static void simulate_leading(struct site *site, Addr address, uint64_t time)
+{
+    stretch_adopt_scope(site->stretch);
+    misses_simulate(site, address, time + LEADING_FETCH * STAMPED_TICK);
+}
+
+/* The stretch may not be armed yet, and hold the counts of another scope. */
+static const void *write_leading_routine(const void *plain)
+{
+    const void *in_c = gates_keeping((void *)simulate_leading, false);
+    const void *routine = asm_next;
+    asm_load(8, RDX, at(RAX, offsetof(struct site, stretch)));
+    asm_load(8, RDX, at(RDX, offsetof(struct stretch, scope)));
+    asm_op(8, OP_CMP, RDX, at_static(&stretches_scope));
+    asm_jump(IF_NOT_ZERO, in_c);
+    asm_immediate(8, OP_ADD, direct(CLOCK), LEADING_FETCH * STAMPED_TICK);
+    asm_call(plain);
+    asm_immediate(8, OP_SUB, direct(CLOCK), LEADING_FETCH * STAMPED_TICK);
+    asm_byte(OP_RETURN);
+    return routine;
+}
+
+const void *miss_code_for(struct miss_kind kind)
+{
+    static struct pairs routines;
+    static const void *in_c;
+    if (!in_c) in_c = gates_keeping((void *)misses_simulate, false);
+    bool same_lines = levels.first[SIDE_CODE].stamped.map.line_bits == levels.last.map.line_bits;
+    if (!kind.leads &&
+        (!kind.span || levels.last.map.ways > MAX_UNROLLED_WAYS || (kind.goes_on && !same_lines)))
+        return in_c;
+    uintptr_t key = (uintptr_t)kind.access << 2 | (uintptr_t)kind.goes_on << 1 | kind.leads;
+    const void *routine = pairs_find(&routines, key, kind.span);
+    if (routine) return routine;
+    enum part part = arena_enter(PART_ROUTINES);
+    routine = kind.leads ? write_leading_routine(
+                               miss_code_for((struct miss_kind){SITE_FETCH, .span = kind.span}))
+                         : write_routine(kind, in_c);
+    arena_enter(part);
+    pairs_add(&routines, key, kind.span, (void *)routine);
+    return routine;
+}

@@ -1,0 +1,64 @@
+#include "tool/arch/amd64/run/slices.h"
+
+#include "tool/arch/amd64/run/arena.h"
+#include "tool/costs/meter.h"
+#include "tool/simulate/simulate.h"
+
+/* Instructions, reads and writes that pass for one of the blocks that Valgrind counts, which are
+ * those that a backward or a computed jump leads to. */
+#define EVENTS_PER_BLOCK 32
+
+static const void *clock_gate, *counting_gate;
+
+static struct onward charge(const struct block_code *block, VexGuestAMD64State *state, Int blocks)
+{
+    Int left = (Int)state->host_EvC_COUNTER - blocks;
+    state->host_EvC_COUNTER = (UInt)(left < 0 ? -1 : left);
+    if (left >= 0) return (struct onward){block->entry, 0};
+    state->guest_RIP = block->address;
+    return (struct onward){(const void *)state->host_EvC_FAILADDR, (UWord)state};
+}
+
+/* The slice may be a short one, such as follows a spin hint. */
+struct onward slices_enter(const struct block_code *block, VexGuestAMD64State *state)
+{
+    meter_run_out_within(((uint64_t)state->host_EvC_COUNTER + 1) * EVENTS_PER_BLOCK);
+    return charge(block, state, 1);
+}
+
+static struct onward clock_ran_out(UWord block, UWord second, VexGuestAMD64State *state)
+{
+    (void)second;
+    simulate_rewind();
+    return charge((struct block_code *)block, state, CLOCK_EVENTS / EVENTS_PER_BLOCK);
+}
+
+static struct onward check_failed(UWord block, UWord second, VexGuestAMD64State *state)
+{
+    (void)second;
+    if (meter_needs_rewind()) simulate_rewind();
+    return charge((struct block_code *)block, state, 0);
+}
+
+static const void *gate_to(junction *function)
+{
+    enum part part = arena_enter(PART_ROUTINES);
+    const void *gate = asm_next;
+    gates_go_to(function);
+    arena_enter(part);
+    return gate;
+}
+
+void slices_write_check(const struct block_code *block, bool counts_itself)
+{
+    if (!clock_gate) clock_gate = gate_to(clock_ran_out), counting_gate = gate_to(check_failed);
+    if (counts_itself) {
+        asm_op(4, OP_DEC, 0, in_state(offsetof(VexGuestAMD64State, host_EvC_COUNTER)));
+        asm_jump(IF_SIGN, arena_next(PART_RARE));
+    }
+    asm_op(8, OP_TEST, CLOCK, direct(CLOCK));
+    arena_branch_off(IF_SIGN);
+    asm_constant(RDI, (Addr)block);
+    asm_jump(ALWAYS, counts_itself ? counting_gate : clock_gate);
+    arena_enter(PART_USUAL);
+}
