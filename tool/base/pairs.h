@@ -25,10 +25,13 @@ void pairs_clear(struct pairs *table);
 
 uint64_t hash_bytes(const void *bytes, size_t count);
 
+#define HASH_FACTOR 0x9e3779b97f4a7c15U
+#define HASH_ROTATION 29
+
 /* Its high bits are the well-mixed ones. */
 static inline uint64_t hash_words(uint64_t first, uint64_t second)
 {
-    return (first + (second << 29 | second >> 35)) * 0x9e3779b97f4a7c15U;
+    return (first + (second << HASH_ROTATION | second >> (64 - HASH_ROTATION))) * HASH_FACTOR;
 }
 
 #endif

@@ -1,14 +1,12 @@
 #include "tool/translate/instrument.h"
 
 #include "tool/arch/inline_code.h"
-#include "tool/arch/streamline.h"
 #include "tool/base/ir.h"
 #include "tool/calls/watches.h"
 #include "tool/feature.h"
 #include "tool/simulate/levels.h"
 #include "tool/simulate/simulate.h"
 #include "tool/translate/control.h"
-#include "tool/translate/precision.h"
 
 /* What the block that is being instrumented may do inline. */
 static struct {
@@ -143,7 +141,7 @@ IRSB *instrument_block(VgCallbackClosure *closure, IRSB *in, const VexGuestLayou
     if (may_run_bare(in, closure->readdr)) {
         inline_expire_when_simulating(block.out, closure->readdr);
         while (first < in->stmts_used) copy_statement(&block, first++);
-        return streamline_block(block.out, precision_is_lax());
+        return block.out;
     }
     /* Valgrind's own checks come before the first instruction, and are not the program's. */
     while (in->stmts[first]->tag != Ist_IMark) copy_statement(&block, first++);
@@ -153,5 +151,5 @@ IRSB *instrument_block(VgCallbackClosure *closure, IRSB *in, const VexGuestLayou
     do emit_stretch(&block);
     while (emit_stretch_end(&block));
     scan = block.scan;
-    return streamline_block(block.out, precision_is_lax());
+    return block.out;
 }

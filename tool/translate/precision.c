@@ -19,7 +19,7 @@ void precision_register(void)
     set_precision(VexRegUpdSpAtMemAccess);
 }
 
-bool precision_is_lax(void)
+static bool is_lax(void)
 {
     return VG_(clo_vex_control).iropt_register_updates_default == VexRegUpdSpAtMemAccess &&
            VG_(clo_px_file_backed) == VexRegUpdSpAtMemAccess;
@@ -27,8 +27,7 @@ bool precision_is_lax(void)
 
 static bool may_tighten(void)
 {
-    return precision_is_lax() && !options_given("--px-") &&
-           !options_given("--vex-iropt-register-updates");
+    return is_lax() && !options_given("--px-") && !options_given("--vex-iropt-register-updates");
 }
 
 static void tighten_for_debugger(void)

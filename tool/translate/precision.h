@@ -12,6 +12,4 @@
 /* Before the options are read, so that the user's own choice wins. */
 void precision_register(void);
 
-bool precision_is_lax(void);
-
 #endif

@@ -1,11 +1,11 @@
 #include "tool/arch/amd64/generate/calls.h"
 
 #include "tool/arch/amd64/generate/conditions.h"
-#include "tool/arch/amd64/generate/integers.h"
-#include "tool/arch/amd64/generate/memory.h"
+#include "tool/arch/amd64/generate/flag_routines.h"
 #include "tool/arch/amd64/generate/registers.h"
 #include "tool/arch/amd64/generate/state.h"
 #include "tool/arch/amd64/generate/vectors.h"
+#include "tool/arch/amd64/model/transfer_code.h"
 #include "tool/arch/amd64/run/arena.h"
 #include "tool/arch/amd64/run/gates.h"
 
@@ -48,7 +48,9 @@ static void write_call(struct node *node)
     if (node->condition != ALWAYS) arena_branch_off(conditions_write(node));
     uint32_t saved = registers_save();
     write_arguments(node);
-    if (node->reads) {
+    if (arena_holds(PART_ROUTINES, (Addr)node->subject)) {
+        asm_call(node->subject);
+    } else if (node->reads) {
         asm_constant(RAX, (uint64_t)node->constant);
         asm_store(8, in_state(STATE_OFFSET(RIP)), RAX);
         asm_constant(RAX, (Addr)node->subject);
@@ -91,9 +93,16 @@ static struct node *add_call(void *function, IRExpr *const *arguments, const IRE
     return node;
 }
 
+static struct node *by_routine(struct node *node, const void *routine)
+{
+    if (routine) node->subject = (void *)routine;
+    return node;
+}
+
 struct node *calls_pure(const IRCallee *callee, IRExpr *const *arguments)
 {
-    return add_call(callee->addr, arguments, NULL, false);
+    return by_routine(add_call(callee->addr, arguments, NULL, false),
+                      flag_routine_for(callee, arguments));
 }
 
 void calls_with_state(void *function, IRExpr *const *arguments)
@@ -104,7 +113,7 @@ void calls_with_state(void *function, IRExpr *const *arguments)
 void calls_dirty(const IRDirty *call)
 {
     bool changes_state = false;
-    uint32_t reads = call->mFx != Ifx_None || call->nFxState > 0 ? nodes.fault_reads : 0;
+    uint64_t reads = call->mFx != Ifx_None || call->nFxState > 0 ? nodes.fault_reads : 0;
     for (Int index = 0; index < call->nFxState; index++) {
         changes_state |= call->fxState[index].fx != Ifx_Read;
         if (changes_state ||
@@ -112,7 +121,7 @@ void calls_dirty(const IRDirty *call)
             reads = ALL_SLOTS;
     }
     struct node *node = add_call(call->cee->addr, call->args, call->guard, changes_state);
-    node_effect(node, node->reads | reads);
+    node_effect(by_routine(node, transfer_code_for(call->cee->addr)), node->reads | reads);
     if (call->tmp != IRTemp_INVALID) nodes.values[call->tmp] = node;
     if (changes_state) state_forget();
 }

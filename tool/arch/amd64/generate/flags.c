@@ -26,15 +26,20 @@ static bool overwrites(const uint8_t *opcode)
     unsigned field = opcode[1] >> 3 & 7;
     if (*opcode < 0x40) return (*opcode & 7) < 6 && sets_all_flags(*opcode >> 3);
     if (*opcode == 0x80 || *opcode == 0x81 || *opcode == 0x83) return sets_all_flags(field);
+    if (*opcode == 0x69 || *opcode == 0x6b) return true;                         /* imul */
+    if (*opcode == 0x0f) return opcode[1] == 0xaf || (opcode[1] & 0xfe) == 0x2e; /* imul, comis */
+    if (*opcode == 0xc1 || *opcode == 0xd1) /* shl, shr and sar, by a count that is not 0 */
+        return field >= 4 && (*opcode == 0xd1 || opcode[1 + operand_size(opcode + 1)] & 31);
     if (*opcode == 0xf6 || *opcode == 0xf7) return field == 0 || field == 3;         /* test, neg */
     return *opcode == 0x84 || *opcode == 0x85 || *opcode == 0xa8 || *opcode == 0xa9; /* test */
 }
 
-/* nop, movzx, movsx, and the common moves of vectors. */
+/* nop, endbr, movzx, movsx, and the common moves and arithmetic of vectors. */
 static bool is_two_byte_move(uint8_t opcode)
 {
-    return opcode == 0x1f || (opcode & 0xf6) == 0xb6 || (opcode & 0xfe) == 0x10 ||
-           (opcode & 0xfe) == 0x28 || (opcode & 0xee) == 0x6e || opcode == 0xd6 || opcode == 0xef;
+    return (opcode & 0xfe) == 0x1e || (opcode & 0xf0) == 0x50 || (opcode & 0xf6) == 0xb6 ||
+           (opcode & 0xfe) == 0x10 || (opcode & 0xfe) == 0x28 || (opcode & 0xee) == 0x6e ||
+           opcode == 0xd6 || opcode == 0xef;
 }
 
 /* The next instruction to run after one that leaves the flags alone, or NULL for any other. */

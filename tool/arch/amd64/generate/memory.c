@@ -16,17 +16,10 @@ static struct operand place_of(struct node *node)
     return place;
 }
 
-/* The state may have been written a lane at a time, and one load of both would stall the host. */
 static void write_load(struct node *node)
 {
     struct operand place = place_of(node);
-    unsigned target = result_register(node);
-    bool by_lanes = node->opcode == IN_STATE && node->size == 32;
-    asm_load(by_lanes ? 16 : node->size, target, place);
-    if (!by_lanes) return;
-    place.offset += 16;
-    asm_vex(32, VEX_INSERT_LANE, target, target, place);
-    asm_byte(1);
+    asm_load(node->size, result_register(node), place);
 }
 
 void memory_write_value(unsigned size, struct operand place, struct node *value)
@@ -64,7 +57,7 @@ static struct node *storable(struct node *value, IRType type)
 {
     unsigned size = (unsigned)sizeofIRType(type);
     if (size < 4) value = as_integer(value);
-    return node_is_vector(value) ? value : integers_low_bytes(value, size);
+    return node_is_vector(value) ? vectors_part(value, 0, size) : integers_low_bytes(value, size);
 }
 
 void memory_store(struct node *address, struct node *value, IRType type)
@@ -89,12 +82,13 @@ struct node *memory_load_state(int32_t offset, struct node *index, unsigned scal
     return loaded(at_state(write_load, offset, index, scale, type), type);
 }
 
-void memory_store_state(int32_t offset, struct node *index, unsigned scale, struct node *value,
-                        IRType type)
+struct node *memory_store_state(int32_t offset, struct node *index, unsigned scale,
+                                struct node *value, IRType type)
 {
     value = storable(value, type);
     struct node *node = at_state(write_store, offset, index, scale, type);
-    node_set_input(node_effect(node, 0), INPUT_VALUE, value);
+    node_set_input(node, INPUT_VALUE, value);
+    return node;
 }
 
 /* A guarded access has its size as its constant. */

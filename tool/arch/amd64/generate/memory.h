@@ -12,10 +12,11 @@ void memory_store_if(const IRStoreG *store);
 void memory_compare_and_swap(const IRCAS *swap);
 void memory_fence(void);
 
-/* Of the guest state past its slots. The index may be NULL. */
+/* Of the guest state past its slots. The index may be NULL. The caller says why a store is needed.
+ */
 struct node *memory_load_state(int32_t offset, struct node *index, unsigned scale, IRType type);
-void memory_store_state(int32_t offset, struct node *index, unsigned scale, struct node *value,
-                        IRType type);
+struct node *memory_store_state(int32_t offset, struct node *index, unsigned scale,
+                                struct node *value, IRType type);
 
 /* Whether it is a load that may still go to either kind of register. */
 bool memory_is_undecided(const struct node *node);

@@ -1,7 +1,5 @@
 #include "tool/arch/amd64/generate/nodes.h"
 
-#include "tool/arch/amd64/generate/state.h"
-
 struct nodes nodes;
 
 static struct node *new_node(void)
@@ -13,7 +11,7 @@ static struct node *new_node(void)
     return node;
 }
 
-void nodes_start(const IRTypeEnv *types, uint32_t fault_reads)
+void nodes_start(const IRTypeEnv *types, uint64_t fault_reads)
 {
     nodes = (struct nodes){.types = types, .fault_reads = fault_reads};
     nodes.first = nodes.last = new_node();
@@ -68,7 +66,7 @@ struct node *node_constant(uint64_t value)
     return node;
 }
 
-struct node *node_effect(struct node *node, uint32_t reads)
+struct node *node_effect(struct node *node, uint64_t reads)
 {
     node->has_effect = true;
     node->reads = reads;
@@ -97,25 +95,24 @@ struct node *node_of(const IRExpr *atom)
 
 void nodes_find_uses(void)
 {
-    uint32_t wanted = 0;     /* slots that are read before they are written again */
+    uint64_t wanted = 0;     /* slots that are read before they are written again */
     int32_t next_reader = 0; /* of any slot */
     int32_t position = 0;
     for (struct node *node = nodes.last; node != nodes.first; node = node->previous) {
-        uint32_t written = node->written_slot ? BIT(node->written_slot) : 0;
-        if (!node->has_effect && !node->last_use && !(wanted & written)) {
+        if (!node->has_effect && !node->last_use && !(wanted & node->writes)) {
             unlink_node(node);
             continue;
         }
         node->position = ++position;
         if (next_reader > node->wished_at) node->wish = 0;
         if (node->reads) next_reader = position;
-        wanted = (wanted & ~written) | node->reads;
+        wanted = (wanted & ~node->writes) | node->reads;
         for (unsigned index = 0; index < node->input_count; index++) {
             struct node *input = node->inputs[index];
             if (input && !input->last_use) input->last_use = position;
         }
-        if (written && state_pin_of(node->written_slot)) {
-            node->inputs[0]->wish = state_pin_of(node->written_slot);
+        if (node->written_pin) {
+            node->inputs[0]->wish = node->written_pin;
             node->inputs[0]->wished_at = position;
         }
     }

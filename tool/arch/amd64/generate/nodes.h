@@ -12,8 +12,8 @@
 #define SLOT_OF(offset) ((offset) / 8)
 #define SLOT_COUNT SLOT_OF(STATE_OFFSET(YMM0))
 #define SLOTS(first, last)                                                                         \
-    (BIT(SLOT_OF(STATE_OFFSET(last)) + 1) - BIT(SLOT_OF(STATE_OFFSET(first))))
-#define ALL_SLOTS UINT32_MAX
+    (uint64_t)(BIT(SLOT_OF(STATE_OFFSET(last)) + 1) - BIT(SLOT_OF(STATE_OFFSET(first))))
+#define ALL_SLOTS UINT64_MAX /* and all lanes, which have the bits above */
 
 /* The first two inputs are an address's base and index, or what a condition compares. */
 enum { INPUT_LEFT, INPUT_RIGHT, INPUT_REST, MAX_INPUTS = INPUT_REST + 6 };
@@ -27,12 +27,13 @@ struct node {
     int64_t constant; /* or an offset, or an immediate */
     void *subject;
     Addr instruction; /* the program's */
+    uint64_t reads;   /* the slots that must be up to date here */
+    uint64_t writes;  /* it is needed if one of these is read */
     uint32_t opcode;
-    uint32_t reads;    /* the slots that must be up to date here */
     uint8_t size;      /* of the operation, in bytes */
     uint8_t scale;     /* of the index */
     uint8_t condition; /* or ALWAYS */
-    uint8_t written_slot;
+    uint8_t written_pin;
     bool has_effect;
 
     /* Its value. Bits above those of its IR type may hold anything. */
@@ -59,12 +60,12 @@ struct nodes {
     const IRTypeEnv *types;
     struct node **values; /* by temporary */
     Addr instruction;     /* the one that is being turned into nodes */
-    uint32_t fault_reads; /* the slots that must be up to date at a fault */
+    uint64_t fault_reads; /* the slots that must be up to date at a fault */
 };
 
 extern struct nodes nodes;
 
-void nodes_start(const IRTypeEnv *types, uint32_t fault_reads);
+void nodes_start(const IRTypeEnv *types, uint64_t fault_reads);
 
 /* Appends a node whose value is an integer. Inputs may be NULL. */
 struct node *node_add(node_writer *write, unsigned size, struct node *left, struct node *right);
@@ -73,7 +74,7 @@ void node_move_after(struct node *node, struct node *anchor);
 struct node *node_constant(uint64_t value);
 
 /* Marks a node that is needed for what it does, or because it may fault. */
-struct node *node_effect(struct node *node, uint32_t reads);
+struct node *node_effect(struct node *node, uint64_t reads);
 struct node *node_may_fault(struct node *node);
 
 /* The value of a temporary or an integer constant. */

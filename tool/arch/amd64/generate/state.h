@@ -7,9 +7,6 @@
 /* At a block's start, and after a call that changes the state. */
 void state_forget(void);
 
-/* The host's register for a slot, or 0. */
-uint8_t state_pin_of(unsigned slot);
-
 struct node *state_get(int32_t offset, IRType type);
 void state_put(int32_t offset, struct node *value, IRType type);
 

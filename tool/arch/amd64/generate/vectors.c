@@ -4,7 +4,10 @@
 #include "tool/arch/amd64/generate/registers.h"
 
 #define UNPACK_LOW VEX(V_66_0F, 0x6c)
-#define UNPACK_HIGH VEX(V_66_0F, 0x6d)
+#define MERGE_LOW VEX(V_F2_0F, 0x10)
+#define INSERT_QUARTER VEX(V_66_0F3A, 0x21)
+#define CLEAR_UPPER_THREE 0x0e /* as its immediate */
+#define SHIFT_BYTES_DOWN VEX(V_66_0F, WITH_FIELD(0x73, 3))
 
 bool vectors_hold(IRType type)
 {
@@ -108,39 +111,74 @@ struct node *as_vector(struct node *value)
         vectors_instruction(VEX_FROM_INTEGER | VEX_WIDE, 16, NULL, value, NO_IMMEDIATE), value, 64);
 }
 
+static bool is_made_by(const struct node *node, unsigned opcode)
+{
+    return node->write == write_instruction && node->opcode == opcode;
+}
+
+static bool is_zero(const struct node *value)
+{
+    return value->write ? value->clean_bits == 0 : value->constant == 0;
+}
+
+/* It looks through the instructions that put the lane together, which may then not be needed. */
+struct node *vectors_part(struct node *lane, unsigned offset, unsigned size)
+{
+    if (size > 8 || !node_is_vector(lane)) return lane;
+    if (offset * 8 >= lane->clean_bits) return node_constant(0);
+    if (is_made_by(lane, UNPACK_LOW))
+        return vectors_part(lane->inputs[offset / 8], offset % 8, size);
+    if (is_made_by(lane, MERGE_LOW)) return vectors_part(lane->inputs[offset < 8], offset, size);
+    if (is_made_by(lane, VEX_MOVE_LOW_HALF))
+        return vectors_part(lane->inputs[INPUT_RIGHT], offset, size);
+    if (is_made_by(lane, INSERT_QUARTER) && size == 4 && !(lane->constant & CLEAR_UPPER_THREE))
+        return lane->constant >> 4 == offset / 4
+                   ? vectors_part(lane->inputs[INPUT_RIGHT], 0, size)
+                   : vectors_part(lane->inputs[INPUT_LEFT], offset, size);
+    return offset ? vectors_instruction(SHIFT_BYTES_DOWN, 16, NULL, lane, (int)offset) : lane;
+}
+
 /* The lowest four or eight bytes, with zeros above. */
 static struct node *alone(struct node *value, unsigned size)
 {
     value = as_vector(value);
     if (value->clean_bits <= size * 8) return value;
-    enum { CLEAR_UPPER_THREE = 0x0e };
     struct node *node =
         size == 8 ? vectors_instruction(VEX_MOVE_LOW_HALF, 16, NULL, value, NO_IMMEDIATE)
-                  : vectors_instruction(VEX(V_66_0F3A, 0x21), 16, value, value, CLEAR_UPPER_THREE);
+                  : vectors_instruction(INSERT_QUARTER, 16, value, value, CLEAR_UPPER_THREE);
     return with_clean_bits(node, value, size * 8);
 }
 
 static struct node *join_halves(struct node *high, struct node *low)
 {
-    if (!high->write && high->constant == 0) return alone(low, 8);
+    if (is_zero(high)) return alone(low, 8);
     low = as_vector(low);
     return vectors_instruction(UNPACK_LOW, 16, low, as_vector(high), NO_IMMEDIATE);
 }
 
-static struct node *join_lanes(struct node *high, struct node *low)
+struct node *vectors_with_part(struct node *lane, unsigned offset, unsigned size, struct node *part)
 {
+    if (size < 4) {
+        unsigned opcode = size == 2 ? VEX(V_66_0F, 0xc4) : VEX(V_66_0F3A, 0x20);
+        return vectors_instruction(opcode, 16, lane, as_integer(part), (int)(offset / size));
+    }
+    if (offset == 0 && lane->clean_bits <= size * 8) return alone(part, size);
+    if (offset * 8 >= lane->clean_bits && is_zero(part)) return lane;
+    if (size == 4)
+        return vectors_instruction(INSERT_QUARTER, 16, lane, as_vector(part), (int)offset << 2);
+    if (offset) return join_halves(part, vectors_part(lane, 0, 8));
+    return vectors_instruction(MERGE_LOW, 16, lane, as_vector(part), NO_IMMEDIATE);
+}
+
+struct node *vectors_join_lanes(struct node *high, struct node *low)
+{
+    if (high->write == write_outward && high->inputs[0] == low) return low;
     return vectors_instruction(VEX_INSERT_LANE, 32, low, high, 1);
 }
 
-static struct node *high_half(struct node *value)
+struct node *vectors_lane(struct node *value, bool high)
 {
-    return vectors_instruction(UNPACK_HIGH, 16, value, value, NO_IMMEDIATE);
-}
-
-static struct node *lane_of(struct node *value, bool high)
-{
-    if (value->write == write_instruction && value->opcode == VEX_INSERT_LANE)
-        return value->inputs[high];
+    if (is_made_by(value, VEX_INSERT_LANE)) return value->inputs[high];
     if (!high) return value;
     struct node *node = add_vector(write_outward, VEX_EXTRACT_LANE, 32, value, NULL);
     node->constant = 1;
@@ -169,18 +207,13 @@ struct node *vectors_value(const IRExpr *atom)
     if (!constant || constant->tag != Ico_V256) return node_of(atom);
     if (constant->Ico.V256 == 0) return zeros(32);
     struct node *low = constant_lane((uint16_t)constant->Ico.V256);
-    return join_lanes(constant_lane((uint16_t)(constant->Ico.V256 >> 16)), low);
+    return vectors_join_lanes(constant_lane((uint16_t)(constant->Ico.V256 >> 16)), low);
 }
 
 struct node *vectors_typed_value(const IRExpr *atom)
 {
     return (vectors_hold(typeOfIRExpr(nodes.types, atom)) ? as_vector
                                                           : as_integer)(vectors_value(atom));
-}
-
-static struct node *with_low_quarters(struct node *vector, struct node *value, int quarters)
-{
-    return vectors_instruction(VEX(V_66_0F3A, 0x0c), 16, vector, as_vector(value), quarters);
 }
 
 /* clang-format off */
@@ -190,24 +223,29 @@ struct node *vectors_move(IROp operation, struct node *const *operands)
     switch (operation) {
     case Iop_ReinterpF64asI64: case Iop_ReinterpI64asF64: case Iop_ReinterpF32asI32:
     case Iop_ReinterpI32asF32: case Iop_V128to64: case Iop_V128to32: return first;
-    case Iop_V256toV128_0: case Iop_V256to64_0: return lane_of(first, false);
-    case Iop_V256toV128_1: case Iop_V256to64_2: return lane_of(first, true);
-    case Iop_V256to64_1: return high_half(lane_of(first, false));
-    case Iop_V256to64_3: return high_half(lane_of(first, true));
-    case Iop_V128HIto64: return high_half(first);
+    case Iop_V256toV128_0: case Iop_V256to64_0: return vectors_lane(first, false);
+    case Iop_V256toV128_1: case Iop_V256to64_2: return vectors_lane(first, true);
+    case Iop_V256to64_1: return vectors_part(vectors_lane(first, false), 8, 8);
+    case Iop_V256to64_3: return vectors_part(vectors_lane(first, true), 8, 8);
+    case Iop_V128HIto64: return vectors_part(first, 8, 8);
+    case Iop_64to32: return node_is_vector(first) ? first : NULL;
+    case Iop_64HIto32: return node_is_vector(first) ? vectors_part(first, 4, 4) : NULL;
+    case Iop_32HLto64:
+        if (!node_is_vector(first) || !node_is_vector(operands[1])) return NULL;
+        return vectors_with_part(operands[1], 4, 4, first);
     case Iop_32UtoV128: return alone(first, 4);
     case Iop_64UtoV128: return alone(first, 8);
     case Iop_32Uto64:
         return node_is_vector(first) || (memory_is_undecided(first) && first->size == 4)
                    ? first->clean_bits <= 32 ? first : alone(first, 4)
                    : NULL;
-    case Iop_SetV128lo32: return with_low_quarters(first, operands[1], 1);
-    case Iop_SetV128lo64: return with_low_quarters(first, operands[1], 3);
+    case Iop_SetV128lo32: return vectors_with_part(first, 0, 4, operands[1]);
+    case Iop_SetV128lo64: return vectors_with_part(first, 0, 8, operands[1]);
     case Iop_64HLtoV128: return join_halves(first, operands[1]);
-    case Iop_V128HLtoV256: return join_lanes(first, operands[1]);
+    case Iop_V128HLtoV256: return vectors_join_lanes(first, operands[1]);
     case Iop_64x4toV256:
         first = join_halves(first, operands[1]);
-        return join_lanes(first, join_halves(operands[2], operands[3]));
+        return vectors_join_lanes(first, join_halves(operands[2], operands[3]));
     default: return NULL;
     }
 }

@@ -27,6 +27,14 @@ void vectors_write_instruction(struct node *node, unsigned target, unsigned left
 
 struct node *vectors_ones(unsigned bytes);
 
+struct node *vectors_lane(struct node *value, bool high);
+struct node *vectors_join_lanes(struct node *high, struct node *low);
+
+/* A value whose lowest `size` bytes are these of a lane. */
+struct node *vectors_part(struct node *lane, unsigned offset, unsigned size);
+struct node *vectors_with_part(struct node *lane, unsigned offset, unsigned size,
+                               struct node *part);
+
 /* Returns NULL for an operation that does more than move bits about. */
 struct node *vectors_move(IROp operation, struct node *const *operands);
 

@@ -8,8 +8,8 @@
 #define ALL_ACCESS (VKI_PROT_READ | VKI_PROT_WRITE | VKI_PROT_EXEC)
 
 static uint8_t memory[USUAL_BYTES + RARE_BYTES + ROUTINE_BYTES] __attribute__((aligned(4096)));
-static uint8_t *const starts[PART_COUNT] = {memory, memory + USUAL_BYTES,
-                                            memory + USUAL_BYTES + RARE_BYTES};
+static uint8_t *const starts[PART_COUNT + 1] = {
+    memory, memory + USUAL_BYTES, memory + USUAL_BYTES + RARE_BYTES, memory + sizeof memory};
 static uint8_t *nexts[PART_COUNT];
 static enum part current;
 
@@ -42,6 +42,11 @@ uint8_t *arena_next(enum part part)
     return part == current ? asm_next : nexts[part];
 }
 
+uint8_t *arena_align(void)
+{
+    return asm_next = (uint8_t *)VG_ROUNDUP(asm_next, 64);
+}
+
 void arena_branch_off(enum condition condition)
 {
     asm_jump(condition, nexts[PART_RARE]);
@@ -54,9 +59,9 @@ void arena_rejoin(void)
     arena_enter(PART_USUAL);
 }
 
-bool arena_is_usual(Addr address)
+bool arena_holds(enum part part, Addr address)
 {
-    return address - (Addr)starts[PART_USUAL] < USUAL_BYTES;
+    return address >= (Addr)starts[part] && address < (Addr)starts[part + 1];
 }
 
 bool arena_is_full(void)

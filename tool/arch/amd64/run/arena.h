@@ -22,13 +22,16 @@ enum part arena_enter(enum part part);
 /* Where a part's next instruction goes. */
 uint8_t *arena_next(enum part part);
 
+/* Skips to the start of a line of the host's cache, and returns it. */
+uint8_t *arena_align(void);
+
 /* Writes a jump to the rare part, and goes on there. */
 void arena_branch_off(enum condition condition);
 
 /* Writes a jump back, and goes on in the usual part. */
 void arena_rejoin(void);
 
-bool arena_is_usual(Addr address);
+bool arena_holds(enum part part, Addr address);
 
 /* Whether another block might not fit. */
 bool arena_is_full(void);

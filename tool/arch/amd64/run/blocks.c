@@ -8,7 +8,7 @@
 #include "tool/arch/inline_code.h"
 
 #define RECENT_BITS 14
-#define HASH_FACTOR 0x61c88647
+#define RECENT_FACTOR 0x61c88647
 /* Discarded code is not reused. All is thrown away once it is this much, and most of the whole. */
 #define MANY_DISCARDED 16384
 #define DISCARDED_PER_LISTED 3
@@ -34,7 +34,7 @@ static const void *link_gate, *search_gate, *dispatcher_search, *dispatcher_exit
 
 static struct recent *recent_for(Addr address)
 {
-    return &recents[(uint32_t)address * HASH_FACTOR >> (32 - RECENT_BITS)];
+    return &recents[(uint32_t)address * RECENT_FACTOR >> (32 - RECENT_BITS)];
 }
 
 static struct onward have_translated(Addr address, VexGuestAMD64State *state)
@@ -159,7 +159,7 @@ void blocks_branch_to(enum condition condition, Addr target, bool warm)
 void blocks_jump(void)
 {
     struct operand place = {at_static(recents).offset, NO_REGISTER, RAX, 3, true};
-    asm_multiply(4, RAX, direct(RCX), HASH_FACTOR);
+    asm_multiply(4, RAX, direct(RCX), RECENT_FACTOR);
     asm_immediate(4, OP_SHR, direct(RAX), 32 - RECENT_BITS);
     asm_op(4, OP_ADD, RAX, direct(RAX));
     asm_op(8, OP_CMP, RCX, place);

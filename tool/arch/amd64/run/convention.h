@@ -22,10 +22,10 @@ static const struct pin {
 /* Holds meter.clock, which is out of date in memory. */
 #define CLOCK R11
 
-/* Sets of registers. RAX, RCX and XMM0 hold no value from one step to the next. */
+/* Sets of registers. RAX, RCX and XMM0 to XMM2 hold no value from one step to the next. */
 #define BIT(number) ((uint32_t)1 << (number))
 #define INTEGER_TEMPORARIES (BIT(RDX) | BIT(RSI) | BIT(RDI) | BIT(R8))
-#define VECTOR_TEMPORARIES (0xfffeU << XMM0)
+#define VECTOR_TEMPORARIES (0xfff8U << XMM0)
 #define TEMPORARIES (INTEGER_TEMPORARIES | VECTOR_TEMPORARIES)
 #define KEPT_BY_C (BIT(RBX) | BIT(R12) | BIT(R13) | BIT(R14) | BIT(R15))
 

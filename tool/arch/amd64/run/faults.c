@@ -51,7 +51,7 @@ static void update_state(const struct vki_sigcontext *host)
 /* A signal that was sent may arrive anywhere, and Valgrind only queues it. */
 static void catch_fault(Int signal, vki_siginfo_t *info, struct vki_ucontext *context)
 {
-    if (info->si_code > VKI_SI_USER && arena_is_usual(context->uc_mcontext.rip))
+    if (info->si_code > VKI_SI_USER && arena_holds(PART_USUAL, context->uc_mcontext.rip))
         update_state(&context->uc_mcontext);
     handlers[signal](signal, info, context);
 }

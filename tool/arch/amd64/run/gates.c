@@ -65,6 +65,12 @@ void gates_go_to(junction *function)
     asm_jump(ALWAYS, gates.between_blocks);
 }
 
+void gates_go_with_state(const void *function)
+{
+    asm_constant(RAX, (Addr)function);
+    asm_jump(ALWAYS, gates.with_state);
+}
+
 void gates_call_lightly(const void *function)
 {
     move_pins(OP_STORE, KEPT_BY_C);
@@ -75,15 +81,15 @@ void gates_call_lightly(const void *function)
 
 static void move_vectors(unsigned opcode)
 {
-    for (unsigned number = XMM1; number < REGISTER_COUNT; number++)
-        asm_vex(32, opcode, number, 0, in_cell(number - XMM1));
+    for (unsigned number = XMM3; number < REGISTER_COUNT; number++)
+        asm_vex(32, opcode, number, 0, in_cell(number - XMM3));
 }
 
 const void *gates_keeping(const void *function, bool keeps_vectors)
 {
     /* An odd number, which aligns the stack. */
     static const uint8_t kept[] = {RDX, RSI, RDI, R8, R9, R10, CLOCK};
-    const int32_t vector_bytes = (REGISTER_COUNT - XMM1) * CELL_BYTES;
+    const int32_t vector_bytes = (REGISTER_COUNT - XMM3) * CELL_BYTES;
     enum part part = arena_enter(PART_ROUTINES);
     const void *gate = asm_next;
     for (size_t index = 0; index < COUNT_OF(kept); index++) asm_stack(OP_PUSH, kept[index]);

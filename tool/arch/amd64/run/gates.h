@@ -30,6 +30,9 @@ void gates_start(void);
 /* Writes a jump to a junction, whose arguments are in place. */
 void gates_go_to(junction *function);
 
+/* Writes the end of a routine that leaves its work to a function with the same arguments. */
+void gates_go_with_state(const void *function);
+
 /* Writes a call of a function that leaves the guest state alone. It keeps no temporary. */
 void gates_call_lightly(const void *function);
 
