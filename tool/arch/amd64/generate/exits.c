@@ -6,6 +6,7 @@
 #include "tool/arch/amd64/generate/vectors.h"
 #include "tool/arch/amd64/run/arena.h"
 #include "tool/arch/amd64/run/blocks.h"
+#include "tool/arch/amd64/run/returns.h"
 
 enum { INPUT_TARGET = INPUT_REST };
 
@@ -49,7 +50,22 @@ static void write_link(struct node *node)
 static void write_computed_jump(struct node *node)
 {
     copy_to(RCX, node->inputs[INPUT_TARGET]);
-    blocks_jump();
+    if (node->constant == Ijk_Ret)
+        returns_write_return();
+    else
+        blocks_jump(OP_JUMP);
+}
+
+static void write_call(struct node *node)
+{
+    const struct node *target = node->inputs[INPUT_TARGET];
+    if (target->write) copy_to(RCX, target);
+    returns_write_before_call(nodes.next_instruction);
+    if (target->write)
+        blocks_jump(OP_CALL);
+    else
+        blocks_call((Addr)target->constant);
+    returns_write_after_call(nodes.next_instruction);
 }
 
 /* Its constant is the kind of jump. */
@@ -67,12 +83,13 @@ void exits_add(const IRExpr *guard, const IRExpr *target, IRJumpKind kind)
     bool ordinary =
         exit_rules.linked && (kind == Ijk_Boring || kind == Ijk_Call || kind == Ijk_Ret);
     node_writer *write = !ordinary ? write_exit : address->write ? write_computed_jump : write_link;
+    if (ordinary && !guard && kind == Ijk_Call) write = write_call;
     struct node *node =
         guard ? conditions_add(write, node_of(guard)) : node_add(write, 0, NULL, NULL);
     node_set_input(node_effect(node, ALL_SLOTS), INPUT_TARGET, address);
     node->constant = kind;
-    if (write != write_link) return;
-    node->constant = span_holds(exit_rules.warm, (Addr)address->constant);
-    if (exit_rules.may_drop_flags && flags_dead_at((Addr)address->constant, exit_rules.start))
+    if (write == write_link) node->constant = span_holds(exit_rules.warm, (Addr)address->constant);
+    if (ordinary && !address->write && exit_rules.may_drop_flags &&
+        flags_dead_at((Addr)address->constant, exit_rules.start))
         node->reads &= ~SLOTS(CC_OP, CC_NDEP);
 }

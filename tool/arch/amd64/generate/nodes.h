@@ -50,6 +50,7 @@ struct node {
     /* Where the value is. */
     uint32_t registers;
     struct operand home; /* none if it is not memory */
+    uint16_t cell;       /* if that is one; else 0 */
 
     uint8_t input_count;
     struct node *inputs[MAX_INPUTS];
@@ -60,6 +61,7 @@ struct nodes {
     const IRTypeEnv *types;
     struct node **values; /* by temporary */
     Addr instruction;     /* the one that is being turned into nodes */
+    Addr next_instruction;
     uint64_t fault_reads; /* the slots that must be up to date at a fault */
 };
 

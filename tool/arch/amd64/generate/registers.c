@@ -3,10 +3,17 @@
 #include "tool/arch/amd64/run/faults.h"
 
 static struct node *holders[REGISTER_COUNT], *slot_holders[SLOT_COUNT];
-static uint32_t taken;  /* registers that have a holder */
-static uint32_t locked; /* those that the present node uses */
-static int32_t now;     /* its position */
-static uint64_t used_cells[SPILL_CELLS / 64];
+static uint32_t taken;                                      /* registers that have a holder */
+static uint32_t locked;                                     /* those that the present node uses */
+static int32_t now;                                         /* its position */
+static uint64_t used_cells[CELL_COUNT / 64] = {UINT32_MAX}; /* the registers' own */
+
+struct operand in_cell(unsigned cell)
+{
+    static uint8_t far_cells[CELL_COUNT - NEAR_CELLS][CELL_BYTES];
+    if (cell >= NEAR_CELLS) return at_static(far_cells[cell - NEAR_CELLS]);
+    return in_state((int32_t)(3 * sizeof(VexGuestAMD64State) + cell * CELL_BYTES));
+}
 
 static unsigned first_of(uint32_t registers)
 {
@@ -32,7 +39,7 @@ void registers_assign(unsigned number, struct node *value)
     taken |= BIT(number);
 }
 
-static struct operand new_cell(void)
+static struct operand new_cell(struct node *value)
 {
     unsigned word = 0;
     while (!~used_cells[word]) {
@@ -41,16 +48,16 @@ static struct operand new_cell(void)
     }
     unsigned bit = (unsigned)__builtin_ctzl(~used_cells[word]);
     used_cells[word] |= (uint64_t)1 << bit;
-    return in_cell(REGISTER_COUNT + word * 64 + bit);
+    value->cell = (uint16_t)(word * 64 + bit);
+    return in_cell(value->cell);
 }
 
 static void release(struct node *value)
 {
     while (value->registers) drop(first_of(value->registers));
-    if (value->home.base != RSP) return;
-    unsigned cell = (unsigned)value->home.offset / CELL_BYTES - REGISTER_COUNT;
-    used_cells[cell / 64] &= ~((uint64_t)1 << cell % 64);
-    value->home = (struct operand){0};
+    if (!value->cell) return;
+    used_cells[value->cell / 64] &= ~((uint64_t)1 << value->cell % 64);
+    value->cell = 0;
 }
 
 static bool is_elsewhere(const struct node *value, unsigned number)
@@ -61,7 +68,8 @@ static bool is_elsewhere(const struct node *value, unsigned number)
 static void spill(unsigned number)
 {
     struct node *value = holders[number];
-    if (!is_elsewhere(value, number)) asm_store(value->bytes, value->home = new_cell(), number);
+    if (!is_elsewhere(value, number))
+        asm_store(value->bytes, value->home = new_cell(value), number);
     drop(number);
 }
 

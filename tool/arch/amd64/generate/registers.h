@@ -1,7 +1,7 @@
 /* Gives values their places while the nodes are written. Its moves leave the flags alone.
  *
  * A pinned register always holds what the program last put there, or is about to. A value may also
- * have a home in memory: a slot of the guest state that holds it anyway, or a cell on the stack. */
+ * have a home in memory: a slot of the guest state that holds it anyway, or a cell. */
 #ifndef TOOL_ARCH_AMD64_GENERATE_REGISTERS_H
 #define TOOL_ARCH_AMD64_GENERATE_REGISTERS_H
 
@@ -36,6 +36,8 @@ void registers_vacate_state(void);
 /* Around a call. The first returns the temporaries that it has stored in their cells. */
 uint32_t registers_save(void);
 void registers_restore(uint32_t saved);
+
+struct operand in_cell(unsigned cell);
 
 bool registers_hold_vectors(void);
 

@@ -29,8 +29,9 @@ static uint8_t pin_of(unsigned slot)
     return 0;
 }
 
-void state_start_instruction(Addr address)
+void state_start_instruction(Addr address, UInt length)
 {
+    nodes.next_instruction = address + length;
     nodes.instruction = address;
     values[COUNTER_SLOT] = NULL;
 }

@@ -15,6 +15,6 @@ struct node *state_get_element(const IRRegArray *ring, struct node *index, Int b
 void state_put_element(const IRRegArray *ring, struct node *index, Int bias, struct node *value);
 
 /* The program counter is stored only by those who need it. */
-void state_start_instruction(Addr address);
+void state_start_instruction(Addr address, UInt length);
 
 #endif

@@ -77,7 +77,7 @@ void statements_add(const IRStmt *statement)
     switch (statement->tag) {
     case Ist_NoOp:
     case Ist_AbiHint: break;
-    case Ist_IMark: state_start_instruction(parts->IMark.addr); break;
+    case Ist_IMark: state_start_instruction(parts->IMark.addr, parts->IMark.len); break;
     case Ist_WrTmp:
         nodes.values[parts->WrTmp.tmp] =
             value_of(parts->WrTmp.data, nodes.types->types[parts->WrTmp.tmp]);

@@ -6,6 +6,7 @@
 #include "tool/arch/amd64/generate/statements.h"
 #include "tool/arch/amd64/model/requests.h"
 #include "tool/arch/amd64/run/arena.h"
+#include "tool/arch/amd64/run/returns.h"
 #include "tool/arch/amd64/run/slices.h"
 #include "tool/arch/inline_code.h"
 #include "tool/options.h"
@@ -32,7 +33,7 @@ static Int write_body(const IRSB *in, Int twin_start, struct exit_rules rules)
     exit_rules = rules;
     nodes_start(in->tyenv, rules.may_drop_flags ? SLOTS(RAX, R15) : ALL_SLOTS);
     state_forget();
-    state_start_instruction(rules.start);
+    state_start_instruction(rules.start, 0);
     for (Int index = 0; index < in->stmts_used; index++) {
         const IRStmt *statement = in->stmts[index];
         if (requests_holds(statement)) {
@@ -84,6 +85,7 @@ static void start(VexTranslateResult (*original)(VexTranslateArgs *), const VexT
     arena_start();
     gates_start();
     blocks_start(first);
+    returns_start();
     borrowed_start(original, first);
 }
 

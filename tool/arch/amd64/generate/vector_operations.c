@@ -55,6 +55,15 @@ static bool is_constant(const IRExpr *atom, UInt value)
     return atom->tag == Iex_Const && atom->Iex.Const.con->Ico.U32 == value;
 }
 
+/* The opcode for a count in a register follows from the one for an immediate. */
+static struct node *shift_by(struct instruction_form found, IRExpr *const *operands)
+{
+    unsigned opcode = VEX(V_66_0F, 0xc0 + (found.opcode >> 16) * 8 + (found.opcode & 3));
+    struct node *value = vectors_value(operands[0]);
+    struct node *bits = as_vector(integers_extend(as_integer(node_of(operands[1])), 1, false));
+    return vectors_instruction(opcode, found.form & YMM ? 32 : 16, value, bits, NO_IMMEDIATE);
+}
+
 static struct node *from_table(struct instruction_form found, IRExpr *const *operands,
                                unsigned count, IRType result)
 {
@@ -64,7 +73,7 @@ static struct node *from_table(struct instruction_form found, IRExpr *const *ope
     if (mode && found.form & TRUNCATES && is_constant(mode, Irrm_ZERO)) found.opcode--, mode = NULL;
     if (mode && is_constant(mode, Irrm_NEAREST)) mode = NULL;
     if (mode && !(found.form & ROUNDS)) return NULL;
-    if (found.form & SHIFTS && operands[1]->tag != Iex_Const) return NULL;
+    if (found.form & SHIFTS && operands[1]->tag != Iex_Const) return shift_by(found, operands);
     int immediate =
         found.form & SHIFTS ? operands[--count]->Iex.Const.con->Ico.U8 : found.immediate;
 
@@ -142,6 +151,11 @@ struct node *vector_operation(IROp operation, IRExpr *const *operands, unsigned 
     case Iop_NegF32: return change_sign(VEX(V_66_0F, 0xef), (uint64_t)1 << 31, operands[0]);
     case Iop_NegF64: return change_sign(VEX(V_66_0F, 0xef), (uint64_t)1 << 63, operands[0]);
     case Iop_AbsF64: return change_sign(VEX(V_66_0F, 0xdb), INT64_MAX, operands[0]);
+    case Iop_SarN64x2: /* the host has none, but blends only want the sign spread */
+        if (operands[1]->tag != Iex_Const || operands[1]->Iex.Const.con->Ico.U8 != 63) return NULL;
+        node = vectors_value(operands[0]);
+        return vectors_instruction(VEX(V_66_0F38, 0x37), 16, as_vector(node_constant(0)), node,
+                                   NO_IMMEDIATE);
     case Iop_CmpF64:
         node = vectors_typed_value(operands[0]);
         node = node_add(write_comparison, 8, node, vectors_typed_value(operands[1]));

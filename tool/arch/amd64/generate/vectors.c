@@ -101,12 +101,17 @@ struct node *as_integer(struct node *value)
     return with_clean_bits(node, value, 64);
 }
 
+static bool is_zero(const struct node *value)
+{
+    return value->write ? value->clean_bits == 0 : value->constant == 0;
+}
+
 struct node *as_vector(struct node *value)
 {
     if (memory_is_undecided(value)) value->bytes = 16;
     value->is_used = true;
     if (node_is_vector(value)) return value;
-    if (!value->write && value->constant == 0) return zeros(16);
+    if (is_zero(value)) return zeros(16);
     return with_clean_bits(
         vectors_instruction(VEX_FROM_INTEGER | VEX_WIDE, 16, NULL, value, NO_IMMEDIATE), value, 64);
 }
@@ -114,11 +119,6 @@ struct node *as_vector(struct node *value)
 static bool is_made_by(const struct node *node, unsigned opcode)
 {
     return node->write == write_instruction && node->opcode == opcode;
-}
-
-static bool is_zero(const struct node *value)
-{
-    return value->write ? value->clean_bits == 0 : value->constant == 0;
 }
 
 /* It looks through the instructions that put the lane together, which may then not be needed. */

@@ -142,9 +142,8 @@ void blocks_write_stub(struct block_code *block, bool linked, VexTranslateArgs *
     asm_next = next;
 }
 
-void blocks_branch_to(enum condition condition, Addr target, bool warm)
+static void add_link(uint8_t *branch_end, Addr target, bool warm)
 {
-    uint8_t *branch_end = asm_jump(condition, NULL);
     enum part part = arena_enter(PART_RARE);
     asm_aim(branch_end, asm_next);
     struct link *link = (struct link *)asm_call(link_gate);
@@ -155,17 +154,28 @@ void blocks_branch_to(enum condition condition, Addr target, bool warm)
     if (block) connect(link, block);
 }
 
+void blocks_branch_to(enum condition condition, Addr target, bool warm)
+{
+    add_link(asm_jump(condition, NULL), target, warm);
+}
+
+void blocks_call(Addr target)
+{
+    add_link(asm_call(NULL), target, false);
+}
+
 /* Each has its own look-up, so that the host predicts it on its own. */
-void blocks_jump(void)
+void blocks_jump(unsigned opcode)
 {
     struct operand place = {at_static(recents).offset, NO_REGISTER, RAX, 3, true};
     asm_multiply(4, RAX, direct(RCX), RECENT_FACTOR);
     asm_immediate(4, OP_SHR, direct(RAX), 32 - RECENT_BITS);
     asm_op(4, OP_ADD, RAX, direct(RAX));
     asm_op(8, OP_CMP, RCX, place);
-    asm_jump(IF_NOT_ZERO, search_gate);
     place.offset += (int32_t)offsetof(struct recent, entry);
-    asm_op(4, OP_JUMP, 0, place);
+    asm_load(8, RAX, place);
+    asm_op(8, OP_MOVE_IF | IF_NOT_ZERO, RAX, at_static(&search_gate));
+    asm_op(4, opcode, 0, direct(RAX));
 }
 
 static unsigned reason_for(IRJumpKind kind)

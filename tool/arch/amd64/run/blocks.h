@@ -27,8 +27,9 @@ void blocks_write_stub(struct block_code *block, bool linked, VexTranslateArgs *
 
 /* These write the ways out of a block. */
 void blocks_branch_to(enum condition condition, Addr target, bool warm);
-/* To the address in RCX. */
-void blocks_jump(void);
+void blocks_call(Addr target);
+/* To the address in RCX, by OP_JUMP or OP_CALL. */
+void blocks_jump(unsigned opcode);
 /* To the address in RDI, by way of Valgrind's scheduler. */
 void blocks_exit(IRJumpKind kind);
 

@@ -37,14 +37,10 @@ static inline struct operand in_state(int32_t offset)
     return at(RBP, offset - STATE_BIAS);
 }
 
-/* The stack has a cell for each register, to keep it across a call, and then cells for spills. */
+/* There is a cell of memory for each register, to keep it across a call, and then cells for spills.
+ * The first lie where Valgrind leaves room after the guest state and its two shadows. */
 #define CELL_BYTES 32
-#define SPILL_CELLS 2048
-#define FRAME_BYTES ((REGISTER_COUNT + SPILL_CELLS) * CELL_BYTES)
-
-static inline struct operand in_cell(unsigned cell)
-{
-    return at(RSP, (int32_t)cell * CELL_BYTES);
-}
+#define NEAR_CELLS (LibVEX_N_SPILL_BYTES / CELL_BYTES)
+#define CELL_COUNT 2048
 
 #endif

@@ -1,6 +1,7 @@
 #include "tool/arch/amd64/run/gates.h"
 
 #include "tool/arch/amd64/run/arena.h"
+#include "tool/arch/amd64/run/returns.h"
 #include "tool/costs/meter.h"
 
 struct gates gates;
@@ -17,7 +18,7 @@ static void move_pins(unsigned opcode, uint32_t spared)
 static void write_junction_gates(void)
 {
     gates.from_dispatcher = asm_next;
-    asm_immediate(8, OP_SUB, direct(RSP), FRAME_BYTES);
+    returns_write_opening();
     asm_immediate(8, OP_ADD, direct(RBP), STATE_BIAS);
     uint8_t *stored = asm_skip(ALWAYS);
 
@@ -33,7 +34,7 @@ static void write_junction_gates(void)
     asm_op(4, OP_JUMP, 0, direct(RAX));
 
     asm_land(leaves);
-    asm_immediate(8, OP_ADD, direct(RSP), FRAME_BYTES);
+    returns_write_closing();
     asm_load(8, RBP, direct(RDX));
     asm_op(4, OP_JUMP, 0, direct(RAX));
 }
@@ -82,7 +83,7 @@ void gates_call_lightly(const void *function)
 static void move_vectors(unsigned opcode)
 {
     for (unsigned number = XMM3; number < REGISTER_COUNT; number++)
-        asm_vex(32, opcode, number, 0, in_cell(number - XMM3));
+        asm_vex(32, opcode, number, 0, at(RSP, (int32_t)(number - XMM3) * CELL_BYTES));
 }
 
 const void *gates_keeping(const void *function, bool keeps_vectors)
