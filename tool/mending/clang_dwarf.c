@@ -4,6 +4,7 @@
  * directory. Before 3.20, inlined functions then have no names. */
 #include "formatter/text/names.h"
 #include "tool/base/messages.h"
+#include "tool/code/debug_info/image.h"
 
 #define LARGEST_32_BIT_LENGTH 0xffffffefU
 
@@ -15,24 +16,6 @@ enum {
     FORM_LINE_STRP = 0x1f,
     FORM_STRX1 = 0x25,
     FORM_STRX4 = 0x28
-};
-
-/* The core's, which no installed header declares. */
-void *vgModuleLocal_img_from_local_file(const HChar *path);
-void vgModuleLocal_img_get(void *into, void *image, uint64_t offset, SizeT bytes);
-void vgModuleLocal_img_done(void *image);
-SizeT VG_(mkstemp_fullname_bufsz)(SizeT name_length);
-Int VG_(mkstemp)(const HChar *name, HChar *path);
-
-struct slice {
-    void *image;
-    uint64_t offset, bytes;
-};
-
-/* The core passes each section by value, which is laid out as this is. Versions differ in how many
- * there are. */
-struct sections {
-    struct slice units, types, abbreviations, lines, others[16];
 };
 
 struct plain_unit {
@@ -64,19 +47,10 @@ static const uint8_t plain_abbreviations[] = {1,
 
 static const DebugInfo *mended; /* the object that is being read, if it has such units */
 
-/* Zeros stand for what lies past the section's end. */
-static void look(struct slice section, uint64_t offset, void *into, size_t bytes)
-{
-    VG_(memset)(into, 0, bytes);
-    if (offset >= section.bytes) return;
-    if (bytes > section.bytes - offset) bytes = section.bytes - offset;
-    vgModuleLocal_img_get(into, section.image, section.offset + offset, bytes);
-}
-
 static uint32_t word_at(struct slice section, uint64_t offset)
 {
     uint32_t word;
-    look(section, offset, &word, sizeof word);
+    image_read(section, offset, &word, sizeof word);
     return word;
 }
 
@@ -98,9 +72,9 @@ static bool is_indexed(const struct sections *sections, uint64_t unit, uint32_t 
         uint8_t code;
     } header;
     uint8_t shape[16]; /* code, tag, children, then pairs of attribute and form */
-    look(sections->units, unit + 4, &header, sizeof header);
+    image_read(sections->units, unit + 4, &header, sizeof header);
     if (header.version != 5 || header.type != UNIT_COMPILE || header.code != 1) return false;
-    look(sections->abbreviations, header.abbreviations, shape, sizeof shape);
+    image_read(sections->abbreviations, header.abbreviations, shape, sizeof shape);
     if (shape[0] != 1 || shape[4] < FORM_STRX1 || shape[4] > FORM_STRX4) return false;
     uint64_t value = unit + 4 + offsetof(__typeof__(header), code) + 1;
     *line_table = UINT32_MAX;
@@ -117,9 +91,9 @@ static struct plain_unit plain_unit_for(struct slice lines, uint32_t table)
     enum { OPCODE_COUNT_OFFSET = 17 };
     uint8_t opcode_count;
     uint8_t format[4]; /* one field, which is the path, in this form; then how many there are */
-    look(lines, table + OPCODE_COUNT_OFFSET, &opcode_count, 1);
+    image_read(lines, table + OPCODE_COUNT_OFFSET, &opcode_count, 1);
     uint64_t at = (uint64_t)table + OPCODE_COUNT_OFFSET + opcode_count;
-    look(lines, at, format, sizeof format);
+    image_read(lines, at, format, sizeof format);
     bool known = format[0] == 1 && format[2] == FORM_LINE_STRP && format[3] > 0;
     at += sizeof format + (format[3] >= 0x80);
     return (struct plain_unit){sizeof(struct plain_unit) - 4,
@@ -129,25 +103,6 @@ static struct plain_unit plain_unit_for(struct slice lines, uint32_t table)
                                known ? 1 : 2,
                                table,
                                word_at(lines, at)};
-}
-
-/* The core reads debug information only from files. Returns NULL if there is no room for one. */
-static void *image_of(const struct plain_unit *units, size_t count)
-{
-    char *path = memory_allocate(VG_(mkstemp_fullname_bufsz)(sizeof "units"));
-    Int file = VG_(mkstemp)("units", path);
-    Int bytes = (Int)(count * sizeof *units);
-    void *image = NULL;
-    if (file >= 0) {
-        if (VG_(write)(file, units, bytes) == bytes &&
-            VG_(write)(file, plain_abbreviations, sizeof plain_abbreviations) ==
-                sizeof plain_abbreviations)
-            image = vgModuleLocal_img_from_local_file(path);
-        VG_(close)(file);
-        VG_(unlink)(path);
-    }
-    VG_(free)(path);
-    return image;
 }
 
 static void read_mended(DebugInfo *info, const struct sections *sections);
@@ -168,13 +123,17 @@ static void read_units(DebugInfo *info, struct sections sections, uint64_t start
 static void read_plain_units(DebugInfo *info, struct sections sections,
                              const struct plain_unit *units, size_t count)
 {
-    void *image = image_of(units, count);
+    size_t unit_bytes = count * sizeof *units;
+    char *both = memory_allocate(unit_bytes + sizeof plain_abbreviations);
+    VG_(memcpy)(both, units, unit_bytes);
+    VG_(memcpy)(both + unit_bytes, plain_abbreviations, sizeof plain_abbreviations);
+    void *image = image_of(both, unit_bytes + sizeof plain_abbreviations);
+    VG_(free)(both);
     if (!image) return;
-    sections.units = (struct slice){image, 0, count * sizeof *units};
-    sections.abbreviations =
-        (struct slice){image, sections.units.bytes, sizeof plain_abbreviations};
-    read_units(info, sections, 0, sections.units.bytes);
-    vgModuleLocal_img_done(image);
+    sections.units = (struct slice){image, 0, unit_bytes};
+    sections.abbreviations = (struct slice){image, unit_bytes, sizeof plain_abbreviations};
+    read_units(info, sections, 0, unit_bytes);
+    image_close(image);
 }
 
 static void read_mended(DebugInfo *info, const struct sections *sections)
