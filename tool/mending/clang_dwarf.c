@@ -1,10 +1,7 @@
-/* Valgrind before 3.20 misreads the indexed forms in clang's DWARF 5, and mostly gives up on the
- * program. Later ones miss the directory to which paths are relative. All can read the line tables,
- * so they are shown, in place of each such unit, a plain one that points to its table and
- * directory. Before 3.20, inlined functions then have no names. */
+#include "tool/mending/clang_dwarf.h"
+
 #include "formatter/text/names.h"
 #include "tool/base/messages.h"
-#include "tool/code/debug_info/image.h"
 
 #define LARGEST_32_BIT_LENGTH 0xffffffefU
 
@@ -105,22 +102,15 @@ static struct plain_unit plain_unit_for(struct slice lines, uint32_t table)
                                word_at(lines, at)};
 }
 
-static void read_mended(DebugInfo *info, const struct sections *sections);
-
-WRAPPER(void, vgModuleLocal_read_debuginfo_dwarf3, DebugInfo *info, struct sections sections)
-{
-    mended = NULL;
-    read_mended(info, &sections);
-}
-
-static void read_units(DebugInfo *info, struct sections sections, uint64_t start, uint64_t end)
+static void read_units(lines_reader *read, DebugInfo *info, struct sections sections,
+                       uint64_t start, uint64_t end)
 {
     sections.units.offset += start;
     sections.units.bytes = end - start;
-    if (end > start) ORIGINAL(vgModuleLocal_read_debuginfo_dwarf3)(info, sections);
+    if (end > start) read(info, sections);
 }
 
-static void read_plain_units(DebugInfo *info, struct sections sections,
+static void read_plain_units(lines_reader *read, DebugInfo *info, struct sections sections,
                              const struct plain_unit *units, size_t count)
 {
     size_t unit_bytes = count * sizeof *units;
@@ -132,14 +122,15 @@ static void read_plain_units(DebugInfo *info, struct sections sections,
     if (!image) return;
     sections.units = (struct slice){image, 0, unit_bytes};
     sections.abbreviations = (struct slice){image, unit_bytes, sizeof plain_abbreviations};
-    read_units(info, sections, 0, unit_bytes);
+    read_units(read, info, sections, 0, unit_bytes);
     image_close(image);
 }
 
-static void read_mended(DebugInfo *info, const struct sections *sections)
+void clang_dwarf_read_lines(lines_reader *read, DebugInfo *info, const struct sections *sections)
 {
     VECTOR(struct plain_unit) units = {0};
     uint64_t unread = 0;
+    mended = NULL;
     for (uint64_t unit = 0, next; unit < sections->units.bytes; unit = next) {
         uint32_t length = word_at(sections->units, unit);
         uint32_t table;
@@ -147,13 +138,13 @@ static void read_mended(DebugInfo *info, const struct sections *sections)
         if (length > LARGEST_32_BIT_LENGTH || next > sections->units.bytes) break;
         if (!is_indexed(sections, unit, &table)) continue;
         mended = info;
-        read_units(info, *sections, unread, unit);
+        read_units(read, info, *sections, unread, unit);
         unread = next;
         if (table < sections->lines.bytes)
             VECTOR_PUSH(units, plain_unit_for(sections->lines, table));
     }
-    read_units(info, *sections, unread, sections->units.bytes);
-    if (units.count > 0) read_plain_units(info, *sections, units.items, units.count);
+    read_units(read, info, *sections, unread, sections->units.bytes);
+    if (units.count > 0) read_plain_units(read, info, *sections, units.items, units.count);
     VG_(free)(units.items);
 }
 
