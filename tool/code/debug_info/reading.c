@@ -4,6 +4,7 @@
  * time. It keeps its symbols, and its lines are read on demand. Its inline chains are left out:
  * they name functions that nobody using the library can change. */
 #include "tool/code/debug_info/lazy_lines.h"
+#include "tool/code/debug_info/lazy_unwinding.h"
 #include "tool/mending/clang_dwarf.h"
 
 static bool is_c_library(const DebugInfo *info)
@@ -19,6 +20,7 @@ static Bool read_object(Bool (*read)(DebugInfo *), DebugInfo *info)
     Bool wanted = VG_(clo_read_inline_info);
     if (is_c_library(info)) VG_(clo_read_inline_info) = False;
     lazy_lines_forget_unloaded(info);
+    lazy_unwinding_forget(info);
     Bool done = read(info);
     VG_(clo_read_inline_info) = wanted;
     return done;
