@@ -43,3 +43,6 @@ $(TOOL): $(TOOL_OBJECTS)
 	done
 	@echo link $@
 	@$(CC) $(TOOL_LDFLAGS) -o $@ $^ $(shell pkg-config --libs valgrind)
+
+# The parts that need no Valgrind have unit tests.
+$(BUILD)/unit/runner: $(BUILD)/unit/tool/code/debug_info/line_table.o

@@ -15,26 +15,27 @@
 
 void vgModuleLocal_addLineInfo(DebugInfo *info, UInt file, Addr start, Addr end, Int line, Int);
 
-/* Both start with their addresses in the file, by which they are sorted and found. */
+/* Places and runs start with their addresses in the file, by which they are sorted and found. */
 struct place {
     struct span span;
-    uint32_t file, line;
-    Word entry; /* in the core's table, once it has been asked for */
+    uint32_t table, file, line;
+    Int entry; /* in the core's table, once it has been asked for */
 };
 
-struct sequence {
+/* Sequences that follow each other both in the section and in the code. */
+struct run {
     struct span span;
-    const uint8_t *table, *program;
+    struct line_position first;
     VECTOR(struct place) places; /* empty until it is asked for */
 };
 
 struct lines {
     DebugInfo *info;
-    uint8_t *tables, *tables_end;
+    struct line_section tables;
     char *strings;
     size_t string_bytes;
-    VECTOR(struct sequence) sequences;
-    Word entry_count;
+    VECTOR(struct run) runs;
+    Int entry_count;
 };
 
 struct file {
@@ -68,42 +69,41 @@ static void *find_span(void *items, size_t count, size_t item_bytes, Addr addres
 
 #define FIND_SPAN(vector, address)                                                                 \
     find_span((vector).items, (vector).count, sizeof *(vector).items, address)
+#define LAST_OF(vector) ((vector).count ? &(vector).items[(vector).count - 1] : NULL)
 
-static bool list_sequences(struct lines *lines)
+static bool list_runs(struct lines *lines)
 {
-    struct cursor section = {lines->tables, lines->tables_end, false};
-    while (section.at < section.end) {
-        struct sequence sequence = {.table = section.at};
-        struct line_table table;
-        if (!line_table_open(&section, &table)) return false;
-        while (table.program.at < table.program.end) {
-            struct line_range whole;
-            sequence.program = table.program.at;
-            if (!line_table_next_sequence(&table, &whole, NULL, NULL)) return false;
-            sequence.span = (struct span){whole.start, whole.end};
-            /* The linker leaves the code that it discards at address 0. */
-            if (whole.start != 0 && whole.start < whole.end)
-                VECTOR_PUSH(lines->sequences, sequence);
-        }
+    for (struct line_position next = {0}; next.table < lines->tables.size;) {
+        struct line_position first = next;
+        struct line_range whole;
+        if (!line_table_step(lines->tables, &next, &whole, NULL, NULL)) return false;
+        /* The linker leaves the code that it discards at address 0. */
+        if (whole.start == 0 || whole.start == whole.end) continue;
+        struct run *last = LAST_OF(lines->runs);
+        if (last && last->span.end == whole.start)
+            last->span.end = whole.end;
+        else
+            VECTOR_PUSH(lines->runs,
+                        (struct run){.span = {whole.start, whole.end}, .first = first});
     }
     return true;
 }
 
-static bool sort_sequences(struct lines *lines)
+static bool sort_runs(struct lines *lines)
 {
-    struct sequence *sequences = lines->sequences.items;
-    VG_(ssort)(sequences, lines->sequences.count, sizeof *sequences, compare_starts);
-    for (size_t index = 1; index < lines->sequences.count; index++)
-        if (sequences[index].span.start < sequences[index - 1].span.end) return false;
+    struct run *runs = lines->runs.items;
+    VG_(ssort)(runs, lines->runs.count, sizeof *runs, compare_starts);
+    for (size_t index = 1; index < lines->runs.count; index++)
+        if (runs[index].span.start < runs[index - 1].span.end) return false;
     return true;
 }
 
 static void release(struct lines *lines)
 {
-    for (size_t index = 0; index < lines->sequences.count; index++)
-        VG_(free)(lines->sequences.items[index].places.items);
-    VG_(free)(lines->sequences.items);
-    VG_(free)(lines->tables);
+    for (size_t index = 0; index < lines->runs.count; index++)
+        VG_(free)(lines->runs.items[index].places.items);
+    VG_(free)(lines->runs.items);
+    VG_(free)(lines->tables.bytes);
     VG_(free)(lines->strings);
 }
 
@@ -117,15 +117,14 @@ static void *copy_of(struct slice section)
 
 bool lazy_lines_adopt(DebugInfo *info, const struct sections *sections)
 {
-    if (!sections->line_strings.image) return false;
+    if (!sections->line_strings.image || sections->lines.bytes > UINT32_MAX) return false;
     struct lines lines = {
         .info = info,
-        .tables = copy_of(sections->lines),
+        .tables = {copy_of(sections->lines), (uint32_t)sections->lines.bytes},
         .strings = copy_of(sections->line_strings),
         .string_bytes = sections->line_strings.bytes,
     };
-    lines.tables_end = lines.tables + sections->lines.bytes;
-    bool usable = list_sequences(&lines) && sort_sequences(&lines);
+    bool usable = list_runs(&lines) && sort_runs(&lines);
     if (usable)
         VECTOR_PUSH(adopted, lines);
     else
@@ -148,26 +147,26 @@ void lazy_lines_forget_unloaded(const DebugInfo *fresh)
  * their line numbers alone. */
 static void add_place(struct line_range range, void *context)
 {
-    struct sequence *sequence = context;
-    if (range.line > MAX_LINE) return;
+    struct run *run = context;
+    if (range.line > MAX_LINE || !span_holds(run->span, range.start)) return;
     if (range.end - range.start > MAX_ENTRY_BYTES) range.end = range.start + 1;
-    size_t count = sequence->places.count;
-    struct place *last = count ? &sequence->places.items[count - 1] : NULL;
-    if (last && last->line == range.line && last->span.end == range.start &&
+    struct place *last = LAST_OF(run->places);
+    if (last && last->span.end == range.start && last->line == range.line &&
         range.end - last->span.start <= MAX_ENTRY_BYTES)
         last->span.end = range.end;
     else
-        VECTOR_PUSH(sequence->places,
-                    (struct place){{range.start, range.end}, range.file, range.line, NO_ENTRY});
+        VECTOR_PUSH(run->places,
+                    (struct place){
+                        {range.start, range.end}, range.table, range.file, range.line, NO_ENTRY});
 }
 
-static struct line_table table_of(const struct lines *lines, const struct sequence *sequence)
+static void decode(const struct lines *lines, struct run *run)
 {
-    struct cursor section = {sequence->table, lines->tables_end, false};
-    struct line_table table;
-    line_table_open(&section, &table);
-    table.program.at = sequence->program;
-    return table;
+    struct line_position next = run->first;
+    struct line_range whole = {0};
+    while (whole.end != run->span.end &&
+           line_table_step(lines->tables, &next, &whole, add_place, run))
+        continue;
 }
 
 static const char *string_at(const struct lines *lines, uint32_t offset)
@@ -176,10 +175,10 @@ static const char *string_at(const struct lines *lines, uint32_t offset)
 }
 
 /* 0 is the core's number for an unknown file. */
-static UInt add_file(const struct lines *lines, struct line_table table, uint32_t number)
+static UInt add_file(const struct lines *lines, const struct place *place)
 {
     struct line_file file;
-    if (!line_table_file(&table, number, &file)) return 0;
+    if (!line_table_file(lines->tables, place->table, place->file, &file)) return 0;
     const char *base = string_at(lines, file.compiler_directory);
     const char *directory = string_at(lines, file.directory);
     bool whole = directory[0] == '/' || base[0] == '\0';
@@ -194,17 +193,14 @@ static UInt add_file(const struct lines *lines, struct line_table table, uint32_
  * never searched, and all get the same address so that the core does not join them. */
 static Word entry_at(struct lines *lines, Addr address)
 {
-    struct sequence *sequence = FIND_SPAN(lines->sequences, address);
-    if (!sequence) return NO_ENTRY;
-    if (sequence->places.count == 0) {
-        struct line_table table = table_of(lines, sequence);
-        line_table_next_sequence(&table, &(struct line_range){0}, add_place, sequence);
-    }
-    struct place *place = FIND_SPAN(sequence->places, address);
+    struct run *run = FIND_SPAN(lines->runs, address);
+    if (!run) return NO_ENTRY;
+    if (run->places.count == 0) decode(lines, run);
+    struct place *place = FIND_SPAN(run->places, address);
     if (!place) return NO_ENTRY;
     if (place->entry == NO_ENTRY) {
         Addr text = VG_(DebugInfo_get_text_avma)(lines->info);
-        UInt file = add_file(lines, table_of(lines, sequence), place->file);
+        UInt file = add_file(lines, place);
         vgModuleLocal_addLineInfo(lines->info, file, text, text + 1, (Int)place->line, 0);
         place->entry = lines->entry_count++;
     }

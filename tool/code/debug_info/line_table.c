@@ -19,6 +19,24 @@ enum { CONTENT_PATH = 1, CONTENT_DIRECTORY, FORM_UDATA = 0x0f, FORM_LINE_STRP = 
 #define OFFSET_BYTES 4
 #define ADDRESS_BYTES 8
 
+/* Bytes that are yet to be read. A read past the end gives zeros, and sets `failed`. */
+struct cursor {
+    const uint8_t *at, *end;
+    bool failed;
+};
+
+struct table {
+    struct cursor directories, files, program;
+    int8_t line_base;
+    uint8_t line_range;
+};
+
+struct row {
+    uint64_t address;
+    uint32_t file, line;
+    bool is_last;
+};
+
 static uint8_t take_byte(struct cursor *cursor)
 {
     if (cursor->at < cursor->end) return *cursor->at++;
@@ -26,7 +44,7 @@ static uint8_t take_byte(struct cursor *cursor)
     return 0;
 }
 
-static uint64_t take_fixed(struct cursor *cursor, unsigned bytes)
+static inline uint64_t take_fixed(struct cursor *cursor, unsigned bytes)
 {
     uint64_t value = 0;
     for (unsigned index = 0; index < bytes; index++)
@@ -65,9 +83,11 @@ static void expect(struct cursor *cursor, const uint8_t *bytes, size_t count)
 #define EXPECT(cursor, ...)                                                                        \
     expect(cursor, (const uint8_t[]){__VA_ARGS__}, sizeof((const uint8_t[]){__VA_ARGS__}))
 
-bool line_table_open(struct cursor *section, struct line_table *table)
+static bool open_table(struct line_section section, uint32_t offset, struct table *table)
 {
-    struct cursor unit = take_part(section, take_fixed(section, OFFSET_BYTES));
+    struct cursor rest = {section.bytes, section.bytes + section.size, false};
+    take_part(&rest, offset);
+    struct cursor unit = take_part(&rest, take_fixed(&rest, OFFSET_BYTES));
     EXPECT(&unit, 5, 0, ADDRESS_BYTES, 0); /* the version, and no segments */
     struct cursor header = take_part(&unit, take_fixed(&unit, OFFSET_BYTES));
     EXPECT(&header, 1, 1); /* addresses advance in bytes, and instructions are not bundled */
@@ -83,28 +103,23 @@ bool line_table_open(struct cursor *section, struct line_table *table)
     return !header.failed && table->line_range > 0;
 }
 
-bool line_table_file(const struct line_table *table, uint32_t number, struct line_file *file)
+bool line_table_file(struct line_section section, uint32_t table_offset, uint32_t number,
+                     struct line_file *file)
 {
-    struct cursor files = table->files;
-    if (number >= take_leb128(&files, false)) return false;
+    struct table table;
+    if (!open_table(section, table_offset, &table)) return false;
+    if (number >= take_leb128(&table.files, false)) return false;
     uint64_t directory = 0;
-    for (uint64_t index = 0; index <= number && !files.failed; index++) {
-        file->name = (uint32_t)take_fixed(&files, OFFSET_BYTES);
-        directory = take_leb128(&files, false);
+    for (uint64_t index = 0; index <= number && !table.files.failed; index++) {
+        file->name = (uint32_t)take_fixed(&table.files, OFFSET_BYTES);
+        directory = take_leb128(&table.files, false);
     }
-    struct cursor first = table->directories;
-    struct cursor own = table->directories;
+    struct cursor own = table.directories;
     take_part(&own, directory * OFFSET_BYTES);
-    file->compiler_directory = (uint32_t)take_fixed(&first, OFFSET_BYTES);
     file->directory = (uint32_t)take_fixed(&own, OFFSET_BYTES);
-    return !files.failed && !own.failed;
+    file->compiler_directory = (uint32_t)take_fixed(&table.directories, OFFSET_BYTES);
+    return !table.files.failed && !own.failed;
 }
-
-struct row {
-    uint64_t address;
-    uint32_t file, line;
-    bool is_last;
-};
 
 static inline void run_extended(struct cursor *program, struct row *row)
 {
@@ -116,7 +131,7 @@ static inline void run_extended(struct cursor *program, struct row *row)
 }
 
 /* Runs one instruction. Returns whether it completes a row. */
-static inline bool run(const struct line_table *table, struct cursor *program, struct row *row)
+static inline bool run(const struct table *table, struct cursor *program, struct row *row)
 {
     unsigned opcode = take_byte(program);
     if (opcode >= FIRST_SPECIAL) {
@@ -139,26 +154,31 @@ static inline bool run(const struct line_table *table, struct cursor *program, s
     return false;
 }
 
-bool line_table_next_sequence(struct line_table *table, struct line_range *whole,
-                              line_visitor *visit, void *context)
+bool line_table_step(struct line_section section, struct line_position *position,
+                     struct line_range *whole, line_visitor *visit, void *context)
 {
-    struct cursor program = table->program;
-    struct row row = {.file = 1, .line = 1};
-    struct row previous = row;
-    bool started = false;
-    while (!row.is_last && !program.failed) {
-        if (!run(table, &program, &row)) continue;
-        if (!started)
+    struct table table;
+    if (!open_table(section, position->table, &table)) return false;
+    struct cursor program = table.program;
+    take_part(&program, position->sequence);
+    struct row row = {.file = 1, .line = 1, .is_last = program.at == program.end};
+    struct row from = row;
+    whole->start = 0;
+    for (bool is_first = true; !row.is_last && !program.failed;) {
+        if (!run(&table, &program, &row)) continue;
+        if (row.address < from.address) return false;
+        if (is_first)
             whole->start = row.address;
-        else if (row.address < previous.address)
-            return false;
-        else if (visit && row.address > previous.address)
-            visit((struct line_range){previous.address, row.address, previous.file, previous.line},
+        else if (visit && row.address > from.address)
+            visit((struct line_range){from.address, row.address, position->table, from.file,
+                                      from.line},
                   context);
-        previous = row;
-        started = true;
+        from = row;
+        is_first = false;
     }
     whole->end = row.address;
-    table->program = program;
+    position->sequence = (uint32_t)(program.at - table.program.at);
+    if (program.at == program.end)
+        *position = (struct line_position){(uint32_t)(program.end - section.bytes), 0};
     return !program.failed;
 }

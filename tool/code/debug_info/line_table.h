@@ -7,23 +7,22 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Bytes that are yet to be read. A read past the end gives zeros, and sets `failed`. */
-struct cursor {
-    const uint8_t *at, *end;
-    bool failed;
+/* The contents of .debug_line: tables, each with a program that is a series of sequences. */
+struct line_section {
+    uint8_t *bytes;
+    uint32_t size;
 };
 
-struct line_table {
-    struct cursor directories, files;
-    struct cursor program; /* the sequences that are yet to be read */
-    int8_t line_base;
-    uint8_t line_range;
+/* A table's offset in the section, and a sequence's in its program. All zero is the first, and the
+ * section's size as `table` is the end. */
+struct line_position {
+    uint32_t table, sequence;
 };
 
-/* The code from `start` up to `end` comes from one line. */
+/* The code from `start` up to `end` comes from one line, of a file that `table` lists. */
 struct line_range {
     uint64_t start, end;
-    uint32_t file, line;
+    uint32_t table, file, line;
 };
 
 /* Offsets into .debug_line_str, unchecked. A relative directory lies in the compiler's. */
@@ -33,16 +32,14 @@ struct line_file {
 
 typedef void line_visitor(struct line_range range, void *context);
 
-/* Steps `section` over its next table. False if that is damaged, or of another form. */
-bool line_table_open(struct cursor *section, struct line_table *table);
-
-/* Steps the program over a sequence, whose ranges adjoin in rising order and are not empty. Each is
- * shown to `visit`, unless that is NULL. Only the addresses of `whole` are set. False if the
- * sequence is damaged. */
-bool line_table_next_sequence(struct line_table *table, struct line_range *whole,
-                              line_visitor *visit, void *context);
+/* Steps over a sequence, whose ranges adjoin in rising order and are not empty. Each is shown to
+ * `visit`, unless that is NULL, and `whole` gets the addresses of them all. False if the table is
+ * damaged or of another form. */
+bool line_table_step(struct line_section section, struct line_position *position,
+                     struct line_range *whole, line_visitor *visit, void *context);
 
 /* False if the table has no such file. */
-bool line_table_file(const struct line_table *table, uint32_t number, struct line_file *file);
+bool line_table_file(struct line_section section, uint32_t table_offset, uint32_t number,
+                     struct line_file *file);
 
 #endif
