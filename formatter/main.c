@@ -19,7 +19,7 @@ static int run_subcommand(int count, char **words, struct error *error)
     if (!arguments_parse(&arguments, command, count, words, error))
         status = STATUS_BAD_INPUT;
     else if (arguments.wants_help)
-        manual_write_help(stdout, command);
+        manual_write(stdout, &manual_help, command);
     else
         status = command->run(&arguments, error);
     arguments_free(&arguments);
@@ -37,13 +37,13 @@ static void print_error(const struct error *error)
 int main(int count, char **words)
 {
     if (count < 2) {
-        manual_write_help(stderr, NULL);
+        manual_write(stderr, &manual_help, NULL);
         return STATUS_BAD_INPUT;
     }
     struct error error = {""};
     int status = STATUS_DONE;
     if (strcmp(words[1], "--help") == 0 || strcmp(words[1], "-h") == 0)
-        manual_write_help(stdout, NULL);
+        manual_write(stdout, &manual_help, NULL);
     else if (strcmp(words[1], "--version") == 0)
         puts("beachcache " BEACHCACHE_VERSION);
     else

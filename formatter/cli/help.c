@@ -5,33 +5,6 @@
 
 #define OPTION_WIDTH 26
 
-const struct example manual_examples[] = {
-    {"run -- ./app input.dat", "Profile a program and see where it misses"},
-    {"annotate callgrind.out.4242.beachcache", "See the worst lines in their source"},
-    {"diff before.out after.out", "See what a change did"},
-    {0}};
-
-const char *manual_option_usage(const struct option_spec *option, struct arena *arena)
-{
-    const char *letter = option->letter ? arena_format(arena, "-%c, ", option->letter) : "";
-    return arena_format(arena, "%s--%s%s%s", letter, option->name, option->value ? "=" : "",
-                        option->value ? option->value : "");
-}
-
-const char *manual_option_help(const struct option_spec *option, struct arena *arena)
-{
-    char *help = arena_format(arena, "%s", option->help);
-    if (option->choices) {
-        const char *separator = ": ";
-        for (const char *choice = option->choices(arena); *choice; separator = ", ") {
-            size_t length = strcspn(choice, "|");
-            help = arena_format(arena, "%s%s%.*s", help, separator, (int)length, choice);
-            choice += length + (choice[length] == '|');
-        }
-    }
-    return option->initial ? arena_format(arena, "%s (default: %s)", help, option->initial) : help;
-}
-
 static void write_paragraphs(FILE *stream, const char *text, struct arena *arena)
 {
     while (text && *text) {
@@ -83,12 +56,4 @@ static void write_command(FILE *stream, const struct command *command, struct ar
     write_examples(stream, command->examples);
 }
 
-void manual_write_help(FILE *stream, const struct command *command)
-{
-    struct arena arena = {0};
-    if (command)
-        write_command(stream, command, &arena);
-    else
-        write_overview(stream, &arena);
-    arena_free(&arena);
-}
+const struct manual_style manual_help = {write_overview, write_command};

@@ -71,12 +71,4 @@ static void write_command(FILE *stream, const struct command *command, struct ar
     fputs(".SH SEE ALSO\n.BR beachcache (1)\n", stream);
 }
 
-void manual_write_man_page(FILE *stream, const struct command *command)
-{
-    struct arena arena = {0};
-    if (command)
-        write_command(stream, command, &arena);
-    else
-        write_overview(stream, &arena);
-    arena_free(&arena);
-}
+const struct manual_style manual_man_page = {write_overview, write_command};

@@ -16,8 +16,14 @@
 
 extern const struct example manual_examples[];
 
-void manual_write_help(FILE *stream, const struct command *command);
-void manual_write_man_page(FILE *stream, const struct command *command);
+struct manual_style {
+    void (*write_overview)(FILE *stream, struct arena *arena);
+    void (*write_command)(FILE *stream, const struct command *command, struct arena *arena);
+};
+
+extern const struct manual_style manual_help, manual_man_page;
+
+void manual_write(FILE *stream, const struct manual_style *style, const struct command *command);
 void manual_write_completion(FILE *stream);
 
 /* Such as "-o, --output=FILE". */

@@ -9,13 +9,13 @@ static int run(const struct arguments *arguments, struct error *error)
         return STATUS_BAD_INPUT;
     }
     if (argument_is(arguments, "format", "man")) {
-        manual_write_man_page(stdout, command);
+        manual_write(stdout, &manual_man_page, command);
     } else if (argument_is(arguments, "format", "bash")) {
         manual_write_completion(stdout);
     } else if (argument_is(arguments, "format", "names")) {
         for (command = NULL; (command = command_next(command));) puts(command->name);
     } else {
-        manual_write_help(stdout, command);
+        manual_write(stdout, &manual_help, command);
     }
     return STATUS_DONE;
 }
