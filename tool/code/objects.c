@@ -43,7 +43,7 @@ static const struct mapping *add_mapping(const NSegment *segment, const char *pa
         .object = object_for(path, segment->ino),
         .layout = elf_read_layout(segment),
     };
-    own_info_prepare(address);
+    own_info_prepare(segment);
     /* Newer versions of Valgrind put off reading an object's symbols until one is asked for. */
     const char *unused;
     VG_(get_fnname)(VG_(current_DiEpoch)(), address, &unused);
