@@ -7,6 +7,6 @@
 #include "tool/base/sdk.h"
 
 /* Call before an object is read, since it may have the address of one that was unloaded. */
-void lazy_unwinding_forget(const DebugInfo *fresh);
+void lazy_unwinding_forget(const DebugInfo *info);
 
 #endif

@@ -15,18 +15,29 @@ static bool is_c_library(const DebugInfo *info)
     return false;
 }
 
+static void start_object(const DebugInfo *info)
+{
+    lazy_lines_forget_unloaded(info);
+    lazy_unwinding_forget(info);
+}
+
 static Bool read_object(Bool (*read)(DebugInfo *), DebugInfo *info)
 {
     Bool wanted = VG_(clo_read_inline_info);
     if (is_c_library(info)) VG_(clo_read_inline_info) = False;
-    lazy_lines_forget_unloaded(info);
-    lazy_unwinding_forget(info);
     Bool done = read(info);
     VG_(clo_read_inline_info) = wanted;
     return done;
 }
 
 #if VALGRIND_AT_LEAST(3, 22)
+/* These versions read the symbols and unwind tables at once, and the rest when it is asked for. */
+WRAPPER(Bool, vgModuleLocal_read_elf_object, DebugInfo *info)
+{
+    start_object(info);
+    return ORIGINAL(vgModuleLocal_read_elf_object)(info);
+}
+
 WRAPPER(Bool, vgModuleLocal_read_elf_debug, DebugInfo *info)
 {
     return read_object(ORIGINAL(vgModuleLocal_read_elf_debug), info);
@@ -34,6 +45,7 @@ WRAPPER(Bool, vgModuleLocal_read_elf_debug, DebugInfo *info)
 #else
 WRAPPER(Bool, vgModuleLocal_read_elf_debug_info, DebugInfo *info)
 {
+    start_object(info);
     return read_object(ORIGINAL(vgModuleLocal_read_elf_debug_info), info);
 }
 #endif
