@@ -69,7 +69,7 @@ static void *find_span(void *items, size_t count, size_t item_bytes, Addr addres
 
 #define FIND_SPAN(vector, address)                                                                 \
     find_span((vector).items, (vector).count, sizeof *(vector).items, address)
-#define LAST_OF(vector) ((vector).count ? &(vector).items[(vector).count - 1] : NULL)
+#define LAST_OF(vector) (&(vector).items[(vector).count - 1])
 
 static bool list_runs(struct lines *lines)
 {
@@ -79,9 +79,8 @@ static bool list_runs(struct lines *lines)
         if (!line_table_step(lines->tables, &next, &whole, NULL, NULL)) return false;
         /* The linker leaves the code that it discards at address 0. */
         if (whole.start == 0 || whole.start == whole.end) continue;
-        struct run *last = LAST_OF(lines->runs);
-        if (last && last->span.end == whole.start)
-            last->span.end = whole.end;
+        if (lines->runs.count > 0 && LAST_OF(lines->runs)->span.end == whole.start)
+            LAST_OF(lines->runs)->span.end = whole.end;
         else
             VECTOR_PUSH(lines->runs,
                         (struct run){.span = {whole.start, whole.end}, .first = first});
@@ -143,17 +142,21 @@ void lazy_lines_forget_unloaded(const DebugInfo *fresh)
     }
 }
 
-/* As the core does, this distrusts all but the first byte of a long range, and joins neighbours by
- * their line numbers alone. */
+/* The core joins neighbours by their line numbers, whatever their files. */
+static bool is_continued_by(const struct place *place, struct line_range range)
+{
+    return place->span.end == range.start && place->line == range.line &&
+           range.end - place->span.start <= MAX_ENTRY_BYTES;
+}
+
+/* As the core does, this distrusts all but the first byte of a long range. */
 static void add_place(struct line_range range, void *context)
 {
     struct run *run = context;
     if (range.line > MAX_LINE || !span_holds(run->span, range.start)) return;
     if (range.end - range.start > MAX_ENTRY_BYTES) range.end = range.start + 1;
-    struct place *last = LAST_OF(run->places);
-    if (last && last->span.end == range.start && last->line == range.line &&
-        range.end - last->span.start <= MAX_ENTRY_BYTES)
-        last->span.end = range.end;
+    if (run->places.count > 0 && is_continued_by(LAST_OF(run->places), range))
+        LAST_OF(run->places)->span.end = range.end;
     else
         VECTOR_PUSH(run->places,
                     (struct place){
