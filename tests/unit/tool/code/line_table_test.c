@@ -77,10 +77,10 @@ TEST(each_sequence_of_each_table_starts_afresh)
     memcpy(two, table, sizeof table);
     memcpy(two + sizeof table, table, sizeof table);
     const char *text = decode(two, sizeof two);
-    CU_ASSERT_PTR_NOT_NULL_FATAL(text);
     CU_ASSERT_STRING_EQUAL(
-        text, "1000-1004 0:1:200 1004-1015 0:1:203 1015-1215 0:0:103 800-803 0:1:1 "
-              "1000-1004 116:1:200 1004-1015 116:1:203 1015-1215 116:0:103 800-803 116:1:1 ");
+        text ? text : "refused",
+        "1000-1004 0:1:200 1004-1015 0:1:203 1015-1215 0:0:103 800-803 0:1:1 "
+        "1000-1004 116:1:200 1004-1015 116:1:203 1015-1215 116:0:103 800-803 116:1:1 ");
 }
 
 TEST(a_file_has_its_own_directory_and_the_compilers)
