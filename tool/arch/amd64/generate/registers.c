@@ -208,9 +208,9 @@ void registers_restore(uint32_t saved)
         asm_load(holders[first_of(saved)]->bytes, first_of(saved), in_cell(first_of(saved)));
 }
 
-bool registers_hold_vectors(void)
+uint32_t registers_temporaries(void)
 {
-    return taken & VECTOR_TEMPORARIES;
+    return taken & TEMPORARIES;
 }
 
 void registers_write_nodes(void)

@@ -39,6 +39,7 @@ void registers_restore(uint32_t saved);
 
 struct operand in_cell(unsigned cell);
 
-bool registers_hold_vectors(void);
+/* Those that hold a value. */
+uint32_t registers_temporaries(void);
 
 #endif

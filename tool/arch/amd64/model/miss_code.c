@@ -11,8 +11,6 @@
 #define WORD ((int32_t)sizeof(uint64_t))
 #define SITE R8
 
-static const uint8_t saved[] = {RDX, RSI, RDI, SITE};
-
 /* Jumps to a place that is not written yet. */
 struct label {
     uint8_t *jump_ends[3 * MAX_UNROLLED_WAYS];
@@ -169,20 +167,14 @@ static void visit_last_level(struct miss_kind kind, struct label *done)
     charge(SLOT_LL_MISSES, EVENT_ILMR + kind.access);
 }
 
-static void restore(void)
-{
-    for (size_t index = COUNT_OF(saved); index-- > 0;) asm_stack(OP_POP, saved[index]);
-}
-
 static const void *write_routine(struct miss_kind kind, const void *in_c)
 {
     enum side side = kind.access == SITE_FETCH ? SIDE_CODE : SIDE_DATA;
     struct label unusual = {0};
     struct label done = {0};
-    const void *routine = asm_next;
+    const void *routine = arena_align();
     /* What misses in the model often misses in the host too, and the program is about to use it. */
     if (side == SIDE_DATA) asm_op(4, OP_PREFETCH, 0, at(RCX, 0));
-    for (size_t index = 0; index < COUNT_OF(saved); index++) asm_stack(OP_PUSH, saved[index]);
     asm_load(8, SITE, direct(RAX));
     if (kind.span > 1) {
         asm_op(4, OP_LEA, RAX, at(RCX, kind.span - 1));
@@ -194,12 +186,10 @@ static const void *write_routine(struct miss_kind kind, const void *in_c)
     charge(SLOT_L1_MISSES, EVENT_I1MR + kind.access);
     visit_last_level(kind, &done);
     place_label(&done);
-    restore();
     asm_byte(OP_RETURN);
 
     place_label(&unusual);
     asm_load(8, RAX, direct(SITE));
-    restore();
     asm_jump(ALWAYS, in_c);
     return routine;
 }

@@ -17,7 +17,7 @@ struct miss_kind {
 };
 
 /* A routine takes the site in RAX, the lowest address in RCX, and the time in the clock's register.
- * It keeps every register that can hold a value. */
+ * It overwrites the integer temporaries. */
 const void *miss_code_for(struct miss_kind kind);
 
 /* Writes code that works out in `target` where the hint for an address is, and returns that place.

@@ -28,7 +28,7 @@ static void write_stretch(struct node *node)
 {
     static const void *arming_gates[2];
     const struct stretch *stretch = node->subject;
-    bool vectors = registers_hold_vectors();
+    bool vectors = registers_temporaries() & VECTOR_TEMPORARIES;
     if (!arming_gates[vectors]) arming_gates[vectors] = gates_keeping((void *)stretch_arm, vectors);
     if (node->opcode) present_block->warm_entry = asm_next;
     if (stretch->clock_step) {

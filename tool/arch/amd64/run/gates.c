@@ -88,12 +88,13 @@ static void move_vectors(unsigned opcode)
 
 const void *gates_keeping(const void *function, bool keeps_vectors)
 {
-    /* An odd number, which aligns the stack. */
-    static const uint8_t kept[] = {RDX, RSI, RDI, R8, R9, R10, CLOCK};
+    static const uint8_t kept[] = {RBX, RDX, RSI, RDI, R8, R9, R10, CLOCK};
     const int32_t vector_bytes = (REGISTER_COUNT - XMM3) * CELL_BYTES;
     enum part part = arena_enter(PART_ROUTINES);
     const void *gate = asm_next;
     for (size_t index = 0; index < COUNT_OF(kept); index++) asm_stack(OP_PUSH, kept[index]);
+    asm_load(8, RBX, direct(RSP));
+    asm_immediate(8, OP_AND, direct(RSP), -CELL_BYTES);
     if (keeps_vectors) {
         asm_immediate(8, OP_SUB, direct(RSP), vector_bytes);
         move_vectors(VEX_STORE);
@@ -103,10 +104,8 @@ const void *gates_keeping(const void *function, bool keeps_vectors)
     asm_load(8, RSI, direct(RCX));
     asm_load(8, RDX, direct(CLOCK));
     asm_call(function);
-    if (keeps_vectors) {
-        move_vectors(VEX_LOAD);
-        asm_immediate(8, OP_ADD, direct(RSP), vector_bytes);
-    }
+    if (keeps_vectors) move_vectors(VEX_LOAD);
+    asm_load(8, RSP, direct(RBX));
     for (size_t index = COUNT_OF(kept); index-- > 0;) asm_stack(OP_POP, kept[index]);
     asm_byte(OP_RETURN);
     arena_enter(part);
