@@ -1,9 +1,18 @@
-/* Leaves out the passes of Valgrind's translator that cannot change the code, and that together
- * take a quarter of its time. --sanity-level=2 or --inline-code=no brings them back. */
+/* Makes Valgrind's translator faster without changing what it makes. It leaves out the passes that
+ * cannot change the code, and optimises plain blocks in fewer and cheaper passes.
+ *
+ * The loads that the optimiser drops are not counted, so ours must drop the same as Cachegrind's:
+ * it gives Valgrind's IR, but for the numbers of temporaries and copies between them.
+ * --sanity-level=2 or --inline-code=no brings back all of Valgrind's own passes. */
 #include "tool/base/sdk.h"
 #include "tool/options.h"
+#include "tool/translate/optimise/flatten.h"
+#include "tool/translate/optimise/sweep.h"
+
+#define FULL_OPTIMISATION 2
 
 static bool is_tidy;
+static const IRSB *plain_block; /* the one being translated, or NULL if it is not plain */
 
 static bool thorough(void)
 {
@@ -34,4 +43,23 @@ WRAPPER(void, do_deadcode_BB, IRSB *block)
 WRAPPER(Bool, isFlatIRSB, const IRSB *block)
 {
     return !thorough() || ORIGINAL(isFlatIRSB)(block);
+}
+
+WRAPPER(IRSB *, do_minimal_initial_iropt_BB, IRSB *block)
+{
+    bool may_be_ours = !thorough() && vex_control.iropt_level == FULL_OPTIMISATION;
+    IRSB *flat = may_be_ours ? flatten_block(block) : NULL;
+    plain_block = flat;
+    return flat ? flat : ORIGINAL(do_minimal_initial_iropt_BB)(block);
+}
+
+WRAPPER(IRSB *, do_iropt_BB, IRSB *block, helper_specialiser *specialise,
+        precision_test *must_be_current, VexRegisterUpdates updates, Addr address, VexArch guest)
+{
+    if (block == plain_block && updates < VexRegUpdAllregsAtEachInsn) {
+        IRSB *folded = ORIGINAL(cprop_BB)(sweep_writes(block, must_be_current, updates));
+        IRSB *specialised = flatten_helpers(folded, specialise);
+        if (specialised) return sweep_temporaries(specialised);
+    }
+    return ORIGINAL(do_iropt_BB)(block, specialise, must_be_current, updates, address, guest);
 }
