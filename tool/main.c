@@ -11,6 +11,7 @@
 #include "tool/simulate/simulate.h"
 #include "tool/translate/instrument.h"
 #include "tool/translate/precision.h"
+#include "tool/translate/translated.h"
 
 #define AVERAGE_TRANSLATION_BYTES 50
 
@@ -43,6 +44,7 @@ static IRSB *instrument(VgCallbackClosure *closure, IRSB *block, const VexGuestL
 {
     (void)extents, (void)host, (void)guest_word, (void)host_word;
     threads_switch_to(closure->tid);
+    translated_note(closure->nraddr);
     return instrument_block(closure, block, layout);
 }
 
