@@ -4,7 +4,7 @@
 #define REFILL_BYTES ((size_t)4 << 20)
 
 /* The tool is linked at a low address, and so is this. */
-static char low_pool[LOW_POOL_BYTES] __attribute__((aligned(64)));
+static char low_pool[LOW_POOL_BYTES] __attribute__((aligned(HOST_LINE_BYTES)));
 static char *pool_next = low_pool;
 static char *pool_end = low_pool + LOW_POOL_BYTES;
 
@@ -18,10 +18,16 @@ void *memory_permanent(size_t bytes)
     bytes = VG_ROUNDUP(bytes, 16);
     if (bytes > (size_t)(pool_end - pool_next)) {
         pool_next = memory_pages(bytes + REFILL_BYTES);
-        pool_end = pool_next + bytes + REFILL_BYTES;
+        pool_end = pool_next + VG_PGROUNDUP(bytes + REFILL_BYTES);
     }
     pool_next += bytes;
     return pool_next - bytes;
+}
+
+void *memory_permanent_lines(size_t bytes)
+{
+    memory_permanent(-(Addr)pool_next % HOST_LINE_BYTES);
+    return memory_permanent(bytes);
 }
 
 void *memory_pages(size_t bytes)

@@ -4,12 +4,17 @@
 
 #include "tool/base/sdk.h"
 
+#define HOST_LINE_BYTES ((size_t)64)
+
 /* Release with VG_(free). */
 void *memory_allocate(size_t bytes);
 
 /* Never released, and aligned to 16 bytes. While a pool lasts it lies below 2 GiB, where generated
  * code can name it in four bytes. */
 void *memory_permanent(size_t bytes);
+
+/* The same, at the start of a line of the host's cache. */
+void *memory_permanent_lines(size_t bytes);
 
 /* Whole pages, which cost nothing until they are touched. Never released. */
 void *memory_pages(size_t bytes);

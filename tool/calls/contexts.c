@@ -5,16 +5,20 @@
 
 #define USUAL_LIMIT ((size_t)1 << (CONTEXT_BUCKET_BITS - 1))
 #define KEPT_WEIGHT ((uint64_t)1 << 63)
-#define LOOKAHEAD ((size_t)8)
+#define NO_TARGET ((Addr)-1)
+#define LOOKAHEAD ((size_t)16)
 #define CONTEXTS_PER_BATCH 256
 
 struct context *context_buckets[(size_t)1 << CONTEXT_BUCKET_BITS];
 
 static VECTOR(struct context *) living;
 static struct context *unused;
+/* By index, so that weighing needs only one line of each context. A root is its own parent. */
+static VECTOR(uint32_t) parents;
+static uint64_t *weights; /* while pruning */
+
 static struct function *root_functions[ROOT_COUNT];
 static struct pairs roots; /* by kind and thread */
-static uint64_t *weights;  /* by index, while pruning */
 static struct function *other_calls;
 static size_t limit = USUAL_LIMIT;
 
@@ -26,7 +30,8 @@ static size_t context_bytes(void)
 /* A large program makes millions of contexts, and pushes them out of the host's caches. */
 static inline void prefetch(const void *record)
 {
-    for (size_t line = 0; line < 3; line++) __builtin_prefetch((const char *)record + line * 64);
+    for (size_t line = 0; line < 3; line++)
+        __builtin_prefetch((const char *)record + line * HOST_LINE_BYTES);
 }
 
 static void release(struct context *context)
@@ -35,25 +40,39 @@ static void release(struct context *context)
     unused = context;
 }
 
+static void enlist(struct context *context)
+{
+    context->index = (uint32_t)living.count;
+    VECTOR_PUSH(living, context);
+    VECTOR_PUSH(parents, context->parent ? context->parent->index : context->index);
+}
+
 static struct context *add_context(struct context *parent, struct function *function)
 {
     if (!unused) {
-        Addr batch = (Addr)memory_permanent((CONTEXTS_PER_BATCH + 1) * context_bytes());
-        batch = VG_ROUNDUP(batch, _Alignof(struct context));
+        char *batch = memory_permanent_lines(CONTEXTS_PER_BATCH * context_bytes());
         for (size_t index = CONTEXTS_PER_BATCH; index-- > 0;)
             release((struct context *)(batch + index * context_bytes()));
     }
     struct context *context = unused;
     unused = context->next_in_bucket;
     prefetch(unused);
-    *context = (struct context){0};
-    costs_clear(context->costs);
-    context->parent = parent;
+    /* Field by field, since clearing the whole compiles to a slow string instruction. */
+    context->next_in_bucket = context->rest = NULL;
     context->function = function;
     context->body = context;
+    context->edge = NULL;
+    context->path_bits = 0;
+    context->guise = NULL;
     context->thread = parent ? parent->thread : ALL_THREADS;
-    context->index = (uint32_t)living.count;
-    VECTOR_PUSH(living, context);
+    context->is_entry = false;
+    context->parent = parent;
+    context->site = NULL;
+    context->target = 0;
+    context->shortcut = NULL;
+    context->calls = 0;
+    costs_clear(context->costs);
+    enlist(context);
     return context;
 }
 
@@ -101,7 +120,6 @@ static struct context *make_child(struct context *parent, const struct call_site
     child->target = target;
     child->guise = guise;
     child->is_entry = callee->is_entry;
-    __builtin_prefetch(callee->function);
     uint64_t bit = (uint64_t)1 << (hash_words((uintptr_t)callee->function, 0) >> 58);
     child->path_bits = parent->path_bits | bit;
     if (!callee->edge) {
@@ -114,6 +132,7 @@ static struct context *make_child(struct context *parent, const struct call_site
         ancestor = ancestor->parent;
     if (ancestor->path_bits & bit) child->body = ancestor;
     if (child->body == child || child->is_entry) child->edge = edge_into(child, callee->edge);
+    if (callee->is_plain && guise == parent->guise) child->shortcut = child->body->costs;
     return child;
 }
 
@@ -146,7 +165,8 @@ bool contexts_full(void)
 
 void contexts_keep(struct context *context)
 {
-    context->is_kept = true;
+    if (!weights) weights = memory_allocate(living.count * sizeof *weights);
+    weights[context->index] = KEPT_WEIGHT;
 }
 
 /* Weighs each subtree by its instructions. Returns the least weight, a power of two, that leaves no
@@ -155,14 +175,12 @@ static uint64_t weigh(void)
 {
     size_t by_magnitude[64] = {0};
     for (size_t index = living.count; index-- > 0;) {
-        struct context *context = living.items[index];
-        if (index >= LOOKAHEAD) prefetch(living.items[index - LOOKAHEAD]);
-        uint64_t weight = weights[index] + context->costs[EVENT_IR];
-        weights[index] = weight |= context->is_kept ? KEPT_WEIGHT : 0;
+        if (index >= 2 * LOOKAHEAD) __builtin_prefetch(living.items[index - 2 * LOOKAHEAD]->costs);
+        uint64_t weight = weights[index] += living.items[index]->costs[EVENT_IR];
         by_magnitude[63 - __builtin_clzl(weight | 1)]++;
-        if (!context->parent) continue;
-        weights[context->parent->index] += weight & ~KEPT_WEIGHT;
-        weights[context->parent->index] |= weight & KEPT_WEIGHT;
+        size_t parent = parents.items[index];
+        if (parent != index)
+            weights[parent] = (weights[parent] + (weight & ~KEPT_WEIGHT)) | (weight & KEPT_WEIGHT);
     }
     unsigned magnitude = 63;
     size_t kept = by_magnitude[magnitude];
@@ -192,7 +210,6 @@ static void cut_off(struct context *context, uint64_t least_weight)
 
 void contexts_prune(void)
 {
-    weights = memory_allocate(living.count * sizeof *weights);
     uint64_t least_weight = weigh();
     for (size_t index = living.count; index-- > 0;) {
         struct context *context = living.items[index];
@@ -206,15 +223,14 @@ void contexts_prune(void)
         release(context);
     }
     VG_(free)(weights);
+    weights = NULL;
     VG_(memset)(context_buckets, 0, sizeof context_buckets);
     size_t count = living.count;
-    living.count = 0;
+    living.count = parents.count = 0;
     for (size_t index = 0; index < count; index++) {
         struct context *context = living.items[index];
         if (!context) continue;
-        context->is_kept = false;
-        context->index = (uint32_t)living.count;
-        living.items[living.count++] = context;
+        enlist(context);
         if (context->site) link_first(context);
     }
     /* Contexts in use cannot go, and a host of coroutines may use many. */

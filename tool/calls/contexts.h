@@ -9,6 +9,7 @@
 #ifndef TOOL_CALLS_CONTEXTS_H
 #define TOOL_CALLS_CONTEXTS_H
 
+#include "tool/base/memory.h"
 #include "tool/calls/edges.h"
 #include "tool/costs/columns.h"
 
@@ -26,11 +27,10 @@ struct context {
     const struct guise *guise; /* NULL if it is shown as its function */
     uint32_t index;            /* in contexts_all */
     uint16_t thread;           /* ALL_THREADS, unless each has a tree of its own */
-    bool is_kept;              /* in the next pruning */
     bool is_entry;             /* the target is the function's first instruction */
 
     /* What a call touches lies in one line of the host's cache, from here. */
-    struct context *parent __attribute__((aligned(64)));
+    struct context *parent __attribute__((aligned(HOST_LINE_BYTES)));
     const struct call_site *site;
     Addr target;
     uint64_t *shortcut; /* the body's costs; NULL if a transfer must do more than charge them */
@@ -81,7 +81,7 @@ struct context *contexts_root(enum root kind, ThreadId thread);
 struct context *contexts_child(struct context *parent, const struct call_site *site, Addr target,
                                const struct guise *guise);
 
-/* Pruning: once the tree is full, keep each context that is in use, then prune. */
+/* Pruning: once the tree is full, keep each context that is in use, at least one, then prune. */
 bool contexts_full(void);
 void contexts_keep(struct context *context);
 void contexts_prune(void);

@@ -4,13 +4,13 @@
 #include "tool/costs/columns.h"
 
 static struct pairs sites;        /* by function and address */
-static struct pairs destinations; /* by site and target */
+static struct pairs destinations; /* by site and target, for sites that have had several */
 static struct pairs edges;        /* by site, and by callee and thread */
 static VECTOR(struct edge *) credited;
 
 static const struct call_site *add_site(struct call_site fields)
 {
-    struct call_site *site = memory_permanent(sizeof *site);
+    struct call_site *site = memory_permanent_lines(sizeof *site);
     *site = fields;
     pairs_add(&sites, (uintptr_t)site->function, site->address, site);
     return site;
@@ -20,8 +20,8 @@ const struct call_site *edges_site_at(const struct extent *extent, Addr address)
 {
     const struct call_site *site = pairs_find(&sites, (uintptr_t)extent->function, address);
     if (site) return site;
-    return add_site((struct call_site){extent->function, address, address - extent->bias,
-                                       sources_line_at(address), NULL});
+    return add_site((struct call_site){
+        extent->function, address, address - extent->bias, sources_line_at(address), {0}});
 }
 
 const struct call_site *edges_site_of(struct function *function)
@@ -29,7 +29,7 @@ const struct call_site *edges_site_of(struct function *function)
     const struct call_site *site = pairs_find(&sites, (uintptr_t)function, 0);
     if (site) return site;
     return add_site(
-        (struct call_site){function, 0, function->file_address, function->entry_line, NULL});
+        (struct call_site){function, 0, function->file_address, function->entry_line, {0}});
 }
 
 const struct call_site *edges_site_in(struct function *function, const struct call_site *site)
@@ -37,7 +37,7 @@ const struct call_site *edges_site_in(struct function *function, const struct ca
     const struct call_site *copy = pairs_find(&sites, (uintptr_t)function, site->address);
     if (copy) return copy;
     return add_site(
-        (struct call_site){function, site->address, site->file_address, site->line, NULL});
+        (struct call_site){function, site->address, site->file_address, site->line, {0}});
 }
 
 struct edge *edges_for(const struct call_site *site, struct function *callee, ThreadId thread)
@@ -54,29 +54,55 @@ struct edge *edges_for(const struct call_site *site, struct function *callee, Th
     return edge;
 }
 
-const struct destination *edges_destination(const struct call_site *site, Addr target)
+static struct destination find_destination(const struct call_site *site, Addr target)
 {
-    if (site->latest && site->latest->target == target) return site->latest;
+    struct extent extent = functions_extent_at(target);
+    struct function *callee = extent.function;
+    bool is_entry = target == extent.entry;
+    return (struct destination){
+        .target = target,
+        .function = callee,
+        .edge = callee->is_stub ? NULL : edges_for(site, callee, ALL_THREADS),
+        .is_entry = is_entry,
+        .is_plain = !callee->is_stub && !(is_entry && callee->watches),
+    };
+}
+
+static struct destination recall_destination(const struct call_site *site, Addr target)
+{
     struct destination *destination = pairs_find(&destinations, (uintptr_t)site, target);
     if (!destination) {
         destination = memory_permanent(sizeof *destination);
         pairs_add(&destinations, (uintptr_t)site, target, destination);
     }
-    if (!destination->function || destination->target != target) {
-        struct extent callee = functions_extent_at(target);
-        *destination = (struct destination){target, callee.function, target == callee.entry, NULL};
-        if (!callee.function->is_stub)
-            destination->edge = edges_for(site, callee.function, ALL_THREADS);
-    }
-    return ((struct call_site *)site)->latest = destination;
+    if (!destination->function) *destination = find_destination(site, target);
+    return *destination;
+}
+
+const struct destination *edges_destination(const struct call_site *site, Addr target)
+{
+    struct destination *latest = (struct destination *)&site->latest;
+    if (!latest->function)
+        *latest = find_destination(site, target);
+    else if (latest->target != target)
+        *latest = recall_destination(site, target);
+    return latest;
+}
+
+static void forget_if_within(struct destination *destination, struct span span)
+{
+    if (span_holds(span, destination->target)) destination->function = NULL;
 }
 
 void edges_forget_targets(struct span span)
 {
-    for (size_t index = 0; index < destinations.capacity; index++) {
-        struct destination *destination = destinations.slots[index].value;
-        if (destination && span_holds(span, destination->target)) destination->target = NO_TARGET;
+    for (size_t index = 0; index < sites.capacity; index++) {
+        struct call_site *site = sites.slots[index].value;
+        if (site) forget_if_within(&site->latest, span);
     }
+    for (size_t index = 0; index < destinations.capacity; index++)
+        if (destinations.slots[index].value)
+            forget_if_within(destinations.slots[index].value, span);
 }
 
 uint32_t edges_count(void)

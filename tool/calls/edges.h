@@ -5,23 +5,22 @@
 #include "tool/code/functions.h"
 #include "tool/costs/scopes.h"
 
-#define NO_TARGET ((Addr)-1)
+/* Where a site has sent control. */
+struct destination {
+    Addr target;
+    struct function *function; /* NULL if it is not known */
+    struct edge *edge;         /* NULL for a stub */
+    bool is_entry;             /* the target is the function's first instruction */
+    bool is_plain;             /* it is not a stub, nor the entry of a function that is watched */
+};
 
-/* An instruction that calls or jumps. */
+/* An instruction that calls or jumps. It has all that a new context needs in one host line. */
 struct call_site {
     struct function *function;
     Addr address;
     Addr file_address;
     struct source_line line;
-    const struct destination *latest;
-};
-
-/* Where a site has sent control. */
-struct destination {
-    Addr target;
-    struct function *function;
-    bool is_entry;     /* the target is the function's first instruction */
-    struct edge *edge; /* NULL for a stub */
+    struct destination latest;
 };
 
 /* Its counts are those of contexts that were pruned. The living ones hold the rest. */
@@ -44,6 +43,8 @@ const struct call_site *edges_site_of(struct function *function);
 const struct call_site *edges_site_in(struct function *function, const struct call_site *site);
 
 struct edge *edges_for(const struct call_site *site, struct function *callee, ThreadId thread);
+
+/* Valid until the site is asked about another target. */
 const struct destination *edges_destination(const struct call_site *site, Addr target);
 
 /* For code that is unmapped, since something else may come to lie there. */

@@ -28,18 +28,15 @@ static struct context *find_callee(const struct call_site *site, Addr target)
     if (contexts_full()) stacks_prune_contexts();
     struct context *caller = stacks_context();
     if (site->function != caller->function) site = edges_site_of(caller->function);
-    struct context *callee = guises_in_use ? guises_child(caller, site, target)
-                                           : contexts_child(caller, site, target, NULL);
-    bool watched = callee->is_entry && callee->function->watches;
-    if (!watched && !callee->function->is_stub && callee->guise == caller->guise)
-        callee->shortcut = callee->body->costs;
-    return callee;
+    return guises_in_use ? guises_child(caller, site, target)
+                         : contexts_child(caller, site, target, NULL);
 }
 
 static void enter(struct context *callee)
 {
     struct function *function = callee->function;
     count_call_slowly(callee);
+    if (callee->shortcut) return;
     if (function->is_stub) running_stack.stub_caller = callee->site;
     if (!callee->is_entry || !function->watches) return;
     stacks_activate(function, running_stack.top->stack_pointer);

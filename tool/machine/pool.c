@@ -3,7 +3,6 @@
 
 #define POOL_BYTES ((size_t)32 << 20)
 #define HUGE_PAGE_BYTES ((size_t)2 << 20)
-#define HOST_LINE_BYTES ((size_t)64)
 #define ADVISE_HUGE_PAGES 14
 
 SysRes VG_(do_syscall)(UWord number, RegWord, RegWord, RegWord, RegWord, RegWord, RegWord, RegWord,
