@@ -4,19 +4,10 @@
 #include "tool/calls/guises.h"
 #include "tool/calls/stacks.h"
 
-/* A jump that lands this far below the newest frame is taken to stay on its stack. */
-#define LARGEST_FRAME_BYTES ((Addr)1 << 20)
-
 /* A function whose own entry made the simulation stop, so that its watchers have been told. */
 static const struct function *entered_already;
 
-static inline void count_call(struct context *callee, uint64_t *account)
-{
-    callee->calls -= meter.collecting; /* adds one or nothing */
-    stacks_set_account(account);
-}
-
-static void count_call_slowly(struct context *callee)
+static void count_call(struct context *callee)
 {
     callee->calls -= meter.collecting;
     stacks_move_to(callee->body->costs);
@@ -35,7 +26,7 @@ static struct context *find_callee(const struct call_site *site, Addr target)
 static void enter(struct context *callee)
 {
     struct function *function = callee->function;
-    count_call_slowly(callee);
+    count_call(callee);
     if (callee->shortcut) return;
     if (function->is_stub) running_stack.stub_caller = callee->site;
     if (!callee->is_entry || !function->watches) return;
@@ -125,8 +116,8 @@ static void clear_way_for_call(const struct call_site *site, Addr stack_pointer)
     stacks_move_to(account);
 }
 
-static __attribute__((noinline)) void call_slowly(const struct call_site *site, Addr target,
-                                                  Addr stack_pointer, Addr return_address)
+void transfer_call(const struct call_site *site, Addr target, Addr stack_pointer,
+                   Addr return_address)
 {
     if (!meter.simulating) return;
     if (stack_pointer >= running_stack.top->stack_pointer) clear_way_for_call(site, stack_pointer);
@@ -134,30 +125,7 @@ static __attribute__((noinline)) void call_slowly(const struct call_site *site, 
     enter(find_callee(site, target));
 }
 
-/* The context that a transfer went to last time, if going there takes only a change of account. */
-static inline struct context *known_callee(const struct call_site *site, Addr target)
-{
-    struct context *caller = stacks_context();
-    struct context *callee = *contexts_bucket(caller, site, target);
-    return context_is(callee, caller, site, target) && callee->shortcut && meter.simulating ? callee
-                                                                                            : NULL;
-}
-
-void transfer_call(const struct call_site *site, Addr target, Addr stack_pointer,
-                   Addr return_address)
-{
-    struct context *callee = known_callee(site, target);
-    struct frame *top = running_stack.top;
-    if (UNLIKELY(!callee || stack_pointer >= top->stack_pointer || top == running_stack.last)) {
-        call_slowly(site, target, stack_pointer, return_address);
-        return;
-    }
-    top[1] = (struct frame){stack_pointer, return_address, meter.account};
-    running_stack.top = top + 1;
-    count_call(callee, callee->shortcut);
-}
-
-static __attribute__((noinline)) void return_slowly(Addr target, Addr stack_pointer)
+void transfer_return(Addr target, Addr stack_pointer)
 {
     const struct frame *top = running_stack.top;
     if (!meter.simulating) {
@@ -175,36 +143,14 @@ static __attribute__((noinline)) void return_slowly(Addr target, Addr stack_poin
     transfers_locate(target, stack_pointer);
 }
 
-void transfer_return(Addr target, Addr stack_pointer)
-{
-    struct frame *top = running_stack.top;
-    if (UNLIKELY(target != top->return_address || !meter.simulating ||
-                 stack_pointer != top->stack_pointer + ARCH_CALL_PUSHES_BYTES)) {
-        return_slowly(target, stack_pointer);
-        return;
-    }
-    running_stack.top = top - 1;
-    stacks_set_account(top->caller);
-}
-
 /* A tail call pushes no frame: the callee's return pops its caller's. */
 void transfer_jump(const struct call_site *site, Addr target)
 {
-    struct context *callee = known_callee(site, target);
-    if (LIKELY(callee))
-        count_call(callee, callee->shortcut);
-    else if (meter.simulating)
-        enter(find_callee(site, target));
+    if (meter.simulating) enter(find_callee(site, target));
 }
 
 void transfer_computed_jump(const struct call_site *site, Addr target, Addr stack_pointer)
 {
-    struct context *callee = known_callee(site, target);
-    if (LIKELY(callee && stack_pointer <= running_stack.top->stack_pointer &&
-               (callee->is_entry || in_newest_frame(stack_pointer)))) {
-        count_call(callee, callee->shortcut);
-        return;
-    }
     if (!meter.simulating) return;
     struct extent extent = functions_extent_at(target);
     /* A switch may lead to a cold part. */
@@ -270,7 +216,7 @@ void transfers_locate(Addr address, Addr stack_pointer)
         running_stack.skipped = false;
         stacks_restart(stack_pointer);
         struct context *callee = find_callee(edges_site_of(stacks_context()->function), address);
-        count_call_slowly(callee);
+        count_call(callee);
     } else if (!land(stack_pointer, functions_at(address))) {
         (in_newest_frame(stack_pointer) ? continue_at : start_afresh)(address);
     }

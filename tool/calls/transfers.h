@@ -8,7 +8,11 @@
 
 #include "tool/calls/edges.h"
 
-/* Generated code calls these. */
+/* A jump that lands this far below the newest frame is taken to stay on its stack. */
+#define LARGEST_FRAME_BYTES ((Addr)1 << 20)
+
+/* Generated code calls these. Inline code makes the usual transfers itself: a return to the newest
+ * frame, and those to a context that has a shortcut. */
 void transfer_call(const struct call_site *site, Addr target, Addr stack_pointer,
                    Addr return_address);
 void transfer_return(Addr target, Addr stack_pointer);

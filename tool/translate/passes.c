@@ -11,7 +11,6 @@
 
 #define FULL_OPTIMISATION 2
 
-static bool is_tidy;
 static const IRSB *plain_block; /* the one being translated, or NULL if it is not plain */
 
 static bool thorough(void)
@@ -28,15 +27,13 @@ WRAPPER(void, sanityCheckIRSB, const IRSB *block, const HChar *caller, Bool must
 /* This catches only the call after instrumentation, and what the tool adds has nothing to fold. */
 WRAPPER(IRSB *, cprop_BB, IRSB *block)
 {
-    is_tidy = !thorough();
     return thorough() ? ORIGINAL(cprop_BB)(block) : block;
 }
 
-/* It is called before and after that one. */
+/* It is called before and after that one. The code generator drops what is dead anyway. */
 WRAPPER(void, do_deadcode_BB, IRSB *block)
 {
-    if (!is_tidy) ORIGINAL(do_deadcode_BB)(block);
-    is_tidy = false;
+    if (thorough()) ORIGINAL(do_deadcode_BB)(block);
 }
 
 /* The optimiser asserts this of its own output. */

@@ -110,15 +110,15 @@ static void write_jump(void)
     enter_callee();
 }
 
-/* To a function's entry, without leaving the newest frame. */
+/* One that stays in the newest frame. */
 static void write_computed_jump(void)
 {
     find_callee();
     asm_load(8, RAX, at_static(&running_stack.top));
-    asm_op(8, OP_CMP, RDX, FIELD(RAX, frame, stack_pointer));
+    asm_load(8, RAX, FIELD(RAX, frame, stack_pointer));
+    asm_op(8, OP_SUB, RAX, direct(RDX));
+    asm_immediate(8, OP_CMP, direct(RAX), LARGEST_FRAME_BYTES);
     require(IF_NOT_ABOVE);
-    asm_immediate(1, OP_CMP, FIELD(R8, context, is_entry), 0);
-    require(IF_NOT_ZERO);
     enter_callee();
 }
 
