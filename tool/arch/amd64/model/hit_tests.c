@@ -42,39 +42,52 @@ static void simulate_and_rejoin(const struct node *node, struct miss_kind kind)
     arena_rejoin();
 }
 
-/* Tests the lines of bytes whose address is known now. It ends in the rare part. */
-static void test_known_lines(const struct node *node, enum side side, Addr first, Addr last)
+/* Tests a line whose address is known now, and leaves for the rare code that is written next. */
+static void test_known_line(const struct node *node, enum side side, Addr address)
 {
     const struct stamped_cache *cache = &levels.first[side].stamped;
-    unsigned line_bits = cache->map.line_bits;
-    for (uint64_t line = first >> line_bits; line <= last >> line_bits; line++) {
-        int64_t line_address = (int64_t)(line << line_bits);
-        asm_constant(RAX, (Addr)stamped_hint(cache, line));
-        if (fits_int32(line_address)) {
-            asm_immediate(8, OP_CMP, at(RAX, 0), (int32_t)line_address);
-        } else {
-            asm_constant(RCX, (uint64_t)line_address);
-            asm_op(8, OP_CMP, RCX, at(RAX, 0));
-        }
-        asm_jump(IF_NOT_ZERO, arena_next(PART_RARE));
-        stamp_through(node, at(RAX, 0));
+    uint64_t line = address >> cache->map.line_bits;
+    int64_t line_address = (int64_t)(line << cache->map.line_bits);
+    asm_constant(RAX, (Addr)stamped_hint(cache, line));
+    if (fits_int32(line_address)) {
+        asm_immediate(8, OP_CMP, at(RAX, 0), (int32_t)line_address);
+    } else {
+        asm_constant(RCX, (uint64_t)line_address);
+        asm_op(8, OP_CMP, RCX, at(RAX, 0));
     }
-    arena_enter(PART_RARE);
+    asm_jump(IF_NOT_ZERO, arena_next(PART_RARE));
+    stamp_through(node, at(RAX, 0));
 }
 
+static bool in_one_line(enum side side, Addr first, Addr last)
+{
+    return !((first ^ last) >> levels.first[side].stamped.map.line_bits);
+}
+
+static void simulate_fetch(const struct node *node, struct miss_kind kind)
+{
+    arena_enter(PART_RARE);
+    asm_constant(RCX, (uint64_t)node->constant);
+    simulate_and_rejoin(node, kind);
+}
+
+/* If the first of two lines is missing, C deals with both, and the test of the second then hits. */
 static void write_fetch(struct node *node)
 {
     struct site_shape shape = ((struct site *)node->subject)->shape;
     Addr address = (Addr)node->constant;
     Addr last = address + shape.size - 1;
-    bool crosses = (address ^ last) >> levels.smallest_line_bits;
-    test_known_lines(node, SIDE_CODE, shape.first_line_known ? last : address, last);
-    asm_constant(RCX, address);
-    simulate_and_rejoin(node,
-                        (struct miss_kind){.access = SITE_FETCH,
-                                           .span = crosses && !shape.first_line_known ? 0 : 1,
-                                           .goes_on = crosses && shape.first_line_known,
-                                           .leads = node->opcode == LEADING_FETCH * STAMPED_TICK});
+    bool goes_on = !in_one_line(SIDE_CODE, address, last);
+    if (goes_on && !shape.first_line_known) {
+        test_known_line(node, SIDE_CODE, address);
+        simulate_fetch(node, (struct miss_kind){.access = SITE_FETCH});
+    }
+    test_known_line(node, SIDE_CODE, last);
+    simulate_fetch(node, (struct miss_kind){
+                             .access = SITE_FETCH,
+                             .span = goes_on || !((address ^ last) >> levels.smallest_line_bits),
+                             .goes_on = goes_on,
+                             .leads = node->opcode == LEADING_FETCH * STAMPED_TICK});
 }
 
 struct node *hit_tests_fetch(struct site *site, Addr address, int32_t tick)
@@ -104,7 +117,9 @@ static void write_data(struct node *node)
     unsigned span = node->clean_bits;
     if (lowest.base == NO_REGISTER && lowest.index == NO_REGISTER) {
         Addr address = (Addr)(Word)lowest.offset;
-        test_known_lines(node, SIDE_DATA, address, address + span - 1);
+        test_known_line(node, SIDE_DATA, address);
+        if (!in_one_line(SIDE_DATA, address, address + span - 1))
+            test_known_line(node, SIDE_DATA, address + span - 1);
     } else if (span >= TWO_TESTS_BYTES || span > shape.size) {
         struct operand highest = lowest;
         highest.offset += (int32_t)span - 1;

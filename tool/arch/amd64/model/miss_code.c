@@ -10,16 +10,24 @@
 #define MAX_UNROLLED_WAYS 32
 #define WORD ((int32_t)sizeof(uint64_t))
 #define SITE R8
+#define GROUP 4 /* the words in a vector */
+#define BROADCAST VEX(V_66_0F38, 0x59)
+#define EQUAL VEX(V_66_0F38, 0x29)
+#define SIGNS VEX(V_66_0F, 0x50)
 
 /* Jumps to a place that is not written yet. */
 struct label {
     uint8_t *jump_ends[3 * MAX_UNROLLED_WAYS];
     unsigned count;
+    bool returns; /* its instruction is a return */
 };
 
 static void jump_to(struct label *label, enum condition condition)
 {
-    label->jump_ends[label->count++] = asm_jump(condition, NULL);
+    if (condition == ALWAYS && label->returns)
+        asm_byte(OP_RETURN);
+    else
+        label->jump_ends[label->count++] = asm_jump(condition, NULL);
 }
 
 static void place_label(const struct label *label)
@@ -67,61 +75,112 @@ static void find_set(const struct set_map *map, int32_t lines, int32_t set_bytes
     asm_op(8, OP_ADD, RSI, at_static(sets));
 }
 
-static void keep_lesser(unsigned target, unsigned other)
+/* XMM0 = four copies of RDI. */
+static void spread_tag(void)
 {
-    asm_op(8, OP_CMP, other, direct(target));
-    asm_op(8, OP_MOVE_IF | IF_BELOW, target, direct(other));
+    asm_vex(16, VEX_FROM_INTEGER | VEX_WIDE, XMM0, 0, direct(RDI));
+    asm_vex(32, BROADCAST, XMM0, 0, direct(XMM0));
 }
 
-/* RSI = the tag of the oldest way of the set at RSI. Taking ways in pairs halves the chain of
- * minima. */
+/* Ways are taken in fours, of which the last may overlap the one before. In a set of fewer, each
+ * way stands for four. */
+static int32_t next_group(int32_t way, int32_t ways)
+{
+    if (ways < GROUP) return way + 1;
+    return way + GROUP < ways && way + 2 * GROUP > ways ? ways - GROUP : way + GROUP;
+}
+
+static struct operand group_at(struct operand place, int32_t ways, unsigned scratch)
+{
+    if (ways >= GROUP) return place;
+    asm_vex(32, BROADCAST, scratch, 0, place);
+    return direct(scratch);
+}
+
+/* Jumps if the set at RSI holds the tag in RDI. */
+static void search_set(int32_t ways, struct label *resident)
+{
+    spread_tag();
+    for (int32_t way = 0; way < ways; way = next_group(way, ways)) {
+        asm_vex(32, EQUAL, way ? XMM2 : XMM1, XMM0, group_at(at(RSI, way * WORD), ways, XMM2));
+        if (way) asm_vex(32, VEX(V_66_0F, 0xeb), XMM1, XMM1, direct(XMM2));
+    }
+    asm_vex(32, SIGNS, RAX, 0, direct(XMM1));
+    asm_op(4, OP_TEST, RAX, direct(RAX));
+    jump_to(resident, IF_NOT_ZERO);
+}
+
+/* XMM0 = the lesser of XMM0 and XMM1, lane by lane. */
+static void keep_lesser(unsigned bytes)
+{
+    asm_vex(bytes, VEX(V_66_0F38, 0x37), XMM2, XMM0, direct(XMM1)); /* greater */
+    asm_vex(bytes, VEX(V_66_0F3A, 0x4b), XMM0, XMM0, direct(XMM1)); /* blend */
+    asm_byte((XMM2 - XMM0) << 4);
+}
+
+/* As stamped_oldest_way(). Moves RSI from a set to the tag of that way. */
 static void find_victim(int32_t ways)
 {
-    asm_load(8, RAX, at(RSI, ways * WORD));
-    for (int32_t way = 1; way < ways; way++) {
-        unsigned key = way % 2 ? RDX : RDI;
-        asm_constant(key, (uint64_t)way);
-        asm_op(8, OP_ADD, key, at(RSI, (ways + way) * WORD));
-        if (key == RDI) keep_lesser(RDX, RDI);
-        if (key == RDI || way == ways - 1) keep_lesser(RAX, RDX);
+    /* The host compares vectors only as signed numbers, so the top bit is flipped too. */
+    static uint64_t marks[STAMPED_MAX_WAYS] __attribute__((aligned(64)));
+    for (uint64_t way = 0; way < STAMPED_MAX_WAYS; way++) marks[way] = (uint64_t)1 << 63 | way;
+    for (int32_t way = 0; way < ways; way = next_group(way, ways)) {
+        unsigned keys = way ? XMM1 : XMM0;
+        asm_load(32, keys, group_at(at_static(&marks[way]), ways, keys));
+        asm_vex(32, VEX(V_66_0F, 0xef), keys, keys,
+                group_at(at(RSI, (ways + way) * WORD), ways, XMM2));
+        if (way) keep_lesser(32);
     }
+    if (ways >= GROUP) {
+        asm_vex(32, VEX_EXTRACT_LANE, XMM0, 0, direct(XMM1));
+        asm_byte(1);
+        keep_lesser(16);
+        asm_vex(16, VEX(V_66_0F, 0x6d), XMM1, XMM0, direct(XMM0)); /* the high half */
+        keep_lesser(16);
+    }
+    asm_vex(16, VEX_TO_INTEGER, XMM0, 0, direct(RAX));
     asm_immediate(4, OP_AND, direct(RAX), STAMPED_TICK - 1);
     asm_op(8, OP_LEA, RSI, (struct operand){0, RSI, RAX, 3, true});
 }
 
-/* RDI = the last address of the line of RCX, or of the next. */
-static void find_tag(const struct stamped_cache *cache, bool next)
+/* Stamps the way whose tag is at RSI and in RDI, and gives it a hint. */
+static void use_way(const struct stamped_cache *cache)
 {
-    int32_t line_bytes = 1 << cache->map.line_bits;
-    asm_op(8, OP_LEA, RDI, at(RCX, next ? line_bytes : 0));
-    asm_immediate(8, OP_OR, direct(RDI), line_bytes - 1);
-}
-
-/* Puts the line into the first level, unless it is there. */
-static void fill_first_level(const struct stamped_cache *cache, bool next, struct label *resident)
-{
-    int32_t ways = (int32_t)cache->map.ways;
-    find_set(&cache->map, next, (int32_t)stamped_set_words(cache) * WORD, &cache->sets);
-    find_tag(cache, next);
-    for (int32_t way = 0; way < ways; way++) {
-        asm_op(8, OP_CMP, RDI, at(RSI, way * WORD));
-        jump_to(resident, IF_ZERO);
-    }
-    asm_store(8, at(RSI, 2 * ways * WORD), RDI); /* the set is awake */
-    find_victim(ways);
-
-    asm_load(4, RAX, at(RSI, 0));
-    asm_immediate(8, OP_STORE, miss_code_find_hint(cache, RAX, RAX), (int32_t)STAMPED_NO_LINE);
-
-    find_tag(cache, next);
-    asm_store(8, at(RSI, 0), RDI);
-    asm_immediate(8, OP_ADD, direct(RSI), ways * WORD);
+    asm_immediate(8, OP_ADD, direct(RSI), (int32_t)cache->map.ways * WORD);
     asm_store(8, at(RSI, 0), CLOCK);
     struct operand hint = miss_code_find_hint(cache, RAX, RDI);
     asm_immediate(8, OP_SUB, direct(RDI), (1 << cache->map.line_bits) - 1);
     asm_store(8, hint, RDI);
     hint.offset += WORD;
     asm_store(8, hint, RSI);
+}
+
+/* Puts the line of the address in RCX, or the next, into the first level, unless it is there. */
+static void fill_first_level(const struct stamped_cache *cache, bool next, struct label *resident)
+{
+    int32_t ways = (int32_t)cache->map.ways;
+    int32_t line_bytes = 1 << cache->map.line_bits;
+    find_set(&cache->map, next, (int32_t)stamped_set_words(cache) * WORD, &cache->sets);
+    asm_op(8, OP_LEA, RDI, at(RCX, next ? line_bytes : 0));
+    asm_immediate(8, OP_OR, direct(RDI), line_bytes - 1);
+    asm_store(8, at(RSI, 2 * ways * WORD), RDI); /* the set is awake */
+    search_set(ways, resident);
+    find_victim(ways);
+    asm_load(4, RAX, at(RSI, 0));
+    asm_immediate(8, OP_STORE, miss_code_find_hint(cache, RAX, RAX), (int32_t)STAMPED_NO_LINE);
+    asm_store(8, at(RSI, 0), RDI);
+    use_way(cache);
+}
+
+/* For a line that had only lost its hint. */
+static void use_resident_way(const struct stamped_cache *cache)
+{
+    asm_immediate(8, OP_SUB, direct(RSI), WORD);
+    const uint8_t *next_way = asm_next;
+    asm_immediate(8, OP_ADD, direct(RSI), WORD);
+    asm_op(8, OP_CMP, RDI, at(RSI, 0));
+    asm_jump(IF_NOT_ZERO, next_way);
+    use_way(cache);
 }
 
 /* As site_charge_slot(). */
@@ -134,12 +193,36 @@ static void charge(unsigned slot, unsigned event)
     asm_op(8, OP_SUB_FROM_MEMORY, RDI, at_static(&meter.totals[event]));
 }
 
+/* Which of the newest four ways hits cannot be predicted, and the set is often slow to arrive. So
+ * they are reordered without a branch, and the program goes on meanwhile. */
+static void touch_newest_ways(struct label *hit)
+{
+    /* By the way that hits, as a bit; in halves of words. */
+    static const uint32_t orders[][2 * GROUP] __attribute__((aligned(32))) = {
+        [1] = {0, 1, 2, 3, 4, 5, 6, 7},
+        [2] = {2, 3, 0, 1, 4, 5, 6, 7},
+        [4] = {4, 5, 0, 1, 2, 3, 6, 7},
+        [8] = {6, 7, 0, 1, 2, 3, 4, 5},
+    };
+    spread_tag();
+    asm_vex(32, EQUAL, XMM0, XMM0, at(RSI, 0));
+    asm_vex(32, SIGNS, RAX, 0, direct(XMM0));
+    asm_immediate(4, OP_SHL, direct(RAX), __builtin_ctz(sizeof orders[0]));
+    uint8_t *older = asm_skip(IF_ZERO);
+    asm_load(32, XMM0, at(RAX, at_static(orders).offset));
+    asm_vex(32, VEX(V_66_0F38, 0x36), XMM0, XMM0, at(RSI, 0));
+    asm_store(32, at(RSI, 0), XMM0);
+    jump_to(hit, ALWAYS);
+    asm_land(older);
+}
+
 /* Falls through on a miss. RAX and RDX take turns at holding the displaced tag. */
 static void touch_last_level(bool next, struct label *hit)
 {
     const struct set_map *map = &levels.last.map;
     find_set(map, next, (int32_t)map->ways * WORD, &levels.last.tags);
     asm_op(8, OP_INC, 0, direct(RDI));
+    if (map->ways >= GROUP) touch_newest_ways(hit);
     unsigned displaced = RDI;
     for (int32_t way = 0; way < (int32_t)map->ways; way++) {
         unsigned resident = way % 2 ? RDX : RAX;
@@ -171,7 +254,8 @@ static const void *write_routine(struct miss_kind kind, const void *in_c)
 {
     enum side side = kind.access == SITE_FETCH ? SIDE_CODE : SIDE_DATA;
     struct label unusual = {0};
-    struct label done = {0};
+    struct label resident = {0};
+    struct label done = {.returns = true};
     const void *routine = arena_align();
     /* What misses in the model often misses in the host too, and the program is about to use it. */
     if (side == SIDE_DATA) asm_op(4, OP_PREFETCH, 0, at(RCX, 0));
@@ -182,10 +266,14 @@ static const void *write_routine(struct miss_kind kind, const void *in_c)
         asm_immediate(4, OP_CMP, direct(RAX), 1 << levels.smallest_line_bits);
         jump_to(&unusual, IF_NOT_BELOW);
     }
-    fill_first_level(&levels.first[side].stamped, kind.goes_on, &unusual);
+    fill_first_level(&levels.first[side].stamped, kind.goes_on, &resident);
     charge(SLOT_L1_MISSES, EVENT_I1MR + kind.access);
     visit_last_level(kind, &done);
     place_label(&done);
+    asm_byte(OP_RETURN);
+
+    place_label(&resident);
+    use_resident_way(&levels.first[side].stamped);
     asm_byte(OP_RETURN);
 
     place_label(&unusual);
