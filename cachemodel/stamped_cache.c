@@ -1,19 +1,33 @@
 #include "cachemodel/stamped_cache.h"
 
-size_t stamped_bytes(struct geometry shape)
+/* Keeps a way's tag and stamp from sharing their low address bits, which some hosts mistake for the
+ * same word. */
+#define GAP_WORDS 8
+
+static size_t lines_of(const struct stamped_cache *cache)
 {
-    uint64_t lines = shape.size_bytes / shape.line_bytes;
-    return (lines * 2 + lines / shape.ways) * sizeof(uint64_t);
+    return cache->map.sets * cache->map.ways;
 }
 
-void stamped_init(struct stamped_cache *cache, struct geometry shape, void *memory,
-                  struct hint_table table)
+size_t stamped_bytes(struct geometry shape)
 {
-    cache->map = geometry_set_map(shape);
-    cache->table = table;
-    cache->sets = memory;
-    /* A hint of all zeros names line 0, which belongs only in the first place. */
-    stamped_withdraw_hint(cache, 0);
+    return (shape.size_bytes / shape.line_bytes * 2 + GAP_WORDS) * sizeof(uint64_t);
+}
+
+void stamped_init(struct stamped_cache *cache, struct geometry shape, void *memory, uint16_t *hints,
+                  size_t hint_count)
+{
+    *cache = (struct stamped_cache){geometry_set_map(shape), memory, NULL, hints, hint_count - 1};
+    cache->stamps = cache->tags + lines_of(cache) + GAP_WORDS;
+    stamped_clear(cache);
+}
+
+void stamped_clear(struct stamped_cache *cache)
+{
+    for (size_t place = 0; place < lines_of(cache); place++) {
+        cache->tags[place] = STAMPED_NO_LINE;
+        cache->stamps[place] = 0;
+    }
 }
 
 /* Only empty ways can tie, and they share the lowest rank. */
@@ -28,26 +42,13 @@ static void rewind_set(uint64_t *stamps, uint32_t ways)
     for (uint32_t way = 0; way < ways; way++) stamps[way] = (uint64_t)ranks[way] * STAMPED_TICK;
 }
 
-static void rewind_awake_sets(struct stamped_cache *cache, bool suspend)
-{
-    uint32_t ways = cache->map.ways;
-    for (uint64_t set = 0; set < cache->map.sets; set++) {
-        uint64_t *tags = cache->sets + set * stamped_set_words(cache);
-        uint64_t *stamps = tags + ways;
-        if (!stamps[ways]) continue;
-        rewind_set(stamps, ways);
-        if (!suspend) continue;
-        stamps[ways] = false;
-        for (uint32_t way = 0; way < ways; way++) stamped_withdraw_hint(cache, tags[way]);
-    }
-}
-
 void stamped_rewind(struct stamped_cache *cache)
 {
-    rewind_awake_sets(cache, false);
-}
-
-void stamped_suspend(struct stamped_cache *cache)
-{
-    rewind_awake_sets(cache, true);
+    uint32_t ways = cache->map.ways;
+    const uint64_t *end = cache->stamps + lines_of(cache);
+    for (uint64_t *stamps = cache->stamps; stamps != end; stamps += ways) {
+        uint64_t any = 0;
+        for (uint32_t way = 0; way < ways; way++) any |= stamps[way];
+        if (any >= STAMPED_FIRST_TIME) rewind_set(stamps, ways);
+    }
 }

@@ -59,7 +59,7 @@ void threads_refresh(void)
     if (!simulating) note_skipping();
     if (simulating != meter.simulating || collecting != (meter.collecting != 0))
         meter_set(simulating, collecting);
-    levels_select(simulating ? running : VG_INVALID_THREADID);
+    if (simulating) levels_select(running);
     const struct scope *scope =
         collecting ? scopes_for(running, region->id, thread->waits > 0) : NULL;
     stretches_set_scope(guises_in_use ? scopes_in_guise(scope, stacks_context()->guise) : scope);

@@ -25,7 +25,6 @@ extern struct levels levels;
 
 void levels_start(void);
 
-/* VG_INVALID_THREADID, for skipped code, changes nothing. */
 void levels_select(ThreadId thread);
 
 /* Empties the caches of a thread id, for its next thread. */

@@ -2,14 +2,6 @@
 
 #include "tool/simulate/levels.h"
 
-static inline bool touch(const struct stamped_cache *cache, uint64_t line, uint64_t time)
-{
-    const struct hint *hint = stamped_hint(cache, line);
-    if (hint->line_address != line << cache->map.line_bits) return stamped_touch(cache, line, time);
-    *hint->stamp = time;
-    return true;
-}
-
 static inline bool hits_first_level(enum side side, Addr address, uint32_t size, uint64_t time)
 {
     struct first_level *level = &levels.first[side];
@@ -17,7 +9,7 @@ static inline bool hits_first_level(enum side side, Addr address, uint32_t size,
     uint64_t line = address >> level->stamped.map.line_bits;
     uint64_t last = (address + size - 1) >> level->stamped.map.line_bits;
     bool hit = true;
-    do hit &= touch(&level->stamped, line, time);
+    do hit &= stamped_touch(&level->stamped, line, time);
     while (line++ < last);
     return hit;
 }

@@ -43,8 +43,7 @@ static void write_rounded(struct node *node)
     asm_jump(IF_NOT_ZERO, arena_next(PART_RARE));
     vectors_write_instruction(node, target, left, right);
     arena_enter(PART_RARE);
-    asm_op(4, OP_LOAD_MXCSR, 0,
-           (struct operand){at_static(controls).offset, NO_REGISTER, RAX, 2, true});
+    asm_op(4, OP_LOAD_MXCSR, 0, indexed(controls, RAX, sizeof *controls));
     vectors_write_instruction(node, target, left, right);
     asm_op(4, OP_LOAD_MXCSR, 0, at_static(controls));
     arena_rejoin();

@@ -17,12 +17,18 @@ static struct node *describe(struct node *node, struct site *site, int32_t tick)
     return node_effect(node, 0);
 }
 
-static void stamp_through(const struct node *node, struct operand hint)
+/* Of the way that a hint has named, in RAX. */
+static struct operand hinted(const uint64_t *words)
 {
-    hint.offset += (int32_t)offsetof(struct hint, stamp);
-    asm_load(8, RAX, hint);
+    return indexed(words, RAX, sizeof *words);
+}
+
+static void stamp_unless(enum condition misses, const struct node *node,
+                         const struct stamped_cache *cache)
+{
+    asm_jump(misses, arena_next(PART_RARE));
     if (node->opcode) asm_op(8, OP_LEA, RCX, at(CLOCK, (int32_t)node->opcode));
-    asm_store(8, at(RAX, 0), node->opcode ? RCX : CLOCK);
+    asm_store(8, hinted(cache->stamps), node->opcode ? RCX : CLOCK);
 }
 
 /* The lowest address is in RCX. */
@@ -48,15 +54,14 @@ static void test_known_line(const struct node *node, enum side side, Addr addres
     const struct stamped_cache *cache = &levels.first[side].stamped;
     uint64_t line = address >> cache->map.line_bits;
     int64_t line_address = (int64_t)(line << cache->map.line_bits);
-    asm_constant(RAX, (Addr)stamped_hint(cache, line));
+    asm_load(sizeof *cache->hints, RAX, at_static(stamped_hint(cache, line)));
     if (fits_int32(line_address)) {
-        asm_immediate(8, OP_CMP, at(RAX, 0), (int32_t)line_address);
+        asm_immediate(8, OP_CMP, hinted(cache->tags), (int32_t)line_address);
     } else {
         asm_constant(RCX, (uint64_t)line_address);
-        asm_op(8, OP_CMP, RCX, at(RAX, 0));
+        asm_op(8, OP_CMP, RCX, hinted(cache->tags));
     }
-    asm_jump(IF_NOT_ZERO, arena_next(PART_RARE));
-    stamp_through(node, at(RAX, 0));
+    stamp_unless(IF_NOT_ZERO, node, cache);
 }
 
 static bool in_one_line(enum side side, Addr first, Addr last)
@@ -68,6 +73,7 @@ static void simulate_fetch(const struct node *node, struct miss_kind kind)
 {
     arena_enter(PART_RARE);
     asm_constant(RCX, (uint64_t)node->constant);
+    if (kind.leads) asm_constant(RDX, (Addr)((struct site *)node->subject)->stretch->pending);
     simulate_and_rejoin(node, kind);
 }
 
@@ -97,16 +103,15 @@ struct node *hit_tests_fetch(struct site *site, Addr address, int32_t tick)
     return describe(node, site, tick);
 }
 
-/* One subtraction shows both that the hint is for this line and that the bytes end within it. */
+/* One subtraction shows both that the way holds this line and that the bytes end within it. */
 static void test_bytes(const struct node *node, struct operand address, unsigned size)
 {
     const struct stamped_cache *cache = &levels.first[SIDE_DATA].stamped;
     asm_op(8, OP_LEA, RCX, address);
-    struct operand hint = miss_code_find_hint(cache, RAX, RCX);
-    asm_op(8, OP_SUB, RCX, hint);
+    asm_load(sizeof *cache->hints, RAX, miss_code_find_hint(cache, RAX, RCX));
+    asm_op(8, OP_SUB, RCX, hinted(cache->tags));
     asm_immediate(8, OP_CMP, direct(RCX), (1 << cache->map.line_bits) - (int32_t)size);
-    asm_jump(IF_ABOVE, arena_next(PART_RARE));
-    stamp_through(node, hint);
+    stamp_unless(IF_ABOVE, node, cache);
 }
 
 /* Its clean bits hold the span, since it has no value. */

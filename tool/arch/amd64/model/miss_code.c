@@ -36,25 +36,24 @@ static void place_label(const struct label *label)
         asm_aim(label->jump_ends[index], asm_next);
 }
 
-static void rotate(unsigned width, unsigned target, unsigned source, unsigned bits)
-{
-    asm_vex(0, VEX_ROTATE | width, target, 0, direct(source));
-    asm_byte(bits);
-}
-
 struct operand miss_code_find_hint(const struct stamped_cache *cache, unsigned target,
                                    unsigned address)
 {
-    enum { HINT_BITS = 4 };
-    _Static_assert(sizeof(struct hint) == 1 << HINT_BITS, "hints are indexed by a shift");
-    rotate(0, target, address, cache->map.line_bits - HINT_BITS);
-    asm_immediate(4, OP_AND, direct(target), (int32_t)(cache->table.mask << HINT_BITS));
-    return at(target, at_static(cache->table.hints).offset);
+    asm_vex(0, VEX_ROTATE, target, 0, direct(address));
+    asm_byte(cache->map.line_bits - 1);
+    asm_immediate(4, OP_AND, direct(target), (int32_t)(cache->hint_mask * sizeof *cache->hints));
+    return at(target, at_static(cache->hints).offset);
 }
 
-/* RDI = the number of the line of the address in RCX, plus `lines`. RSI = its set. */
-static void find_set(const struct set_map *map, int32_t lines, int32_t set_bytes,
-                     uint64_t *const *sets)
+/* Of the first level's set whose first way has the index in RSI. */
+static struct operand way_in(const uint64_t *words, int32_t way)
+{
+    return indexed(words + way, RSI, sizeof *words);
+}
+
+/* RDI = the number of the line of the address in RCX, plus `lines`. RSI = its set's number, times
+ * `factor`. */
+static void find_set(const struct set_map *map, int32_t lines, int32_t factor)
 {
     asm_load(8, RDI, direct(RCX));
     asm_immediate(8, OP_SHR, direct(RDI), (int32_t)map->line_bits);
@@ -71,8 +70,10 @@ static void find_set(const struct set_map *map, int32_t lines, int32_t set_bytes
         asm_op(8, OP_CMP, RAX, direct(RSI));
         asm_op(8, OP_MOVE_IF | IF_BELOW, RSI, direct(RAX));
     }
-    asm_multiply(8, RSI, direct(RSI), set_bytes);
-    asm_op(8, OP_ADD, RSI, at_static(sets));
+    if (factor & (factor - 1))
+        asm_multiply(8, RSI, direct(RSI), factor);
+    else
+        asm_immediate(8, OP_SHL, direct(RSI), __builtin_ctz((unsigned)factor));
 }
 
 /* XMM0 = four copies of RDI. */
@@ -97,12 +98,13 @@ static struct operand group_at(struct operand place, int32_t ways, unsigned scra
     return direct(scratch);
 }
 
-/* Jumps if the set at RSI holds the tag in RDI. */
-static void search_set(int32_t ways, struct label *resident)
+/* Jumps if the set holds the tag in RDI. */
+static void search_set(const struct stamped_cache *cache, struct label *resident)
 {
+    int32_t ways = (int32_t)cache->map.ways;
     spread_tag();
     for (int32_t way = 0; way < ways; way = next_group(way, ways)) {
-        asm_vex(32, EQUAL, way ? XMM2 : XMM1, XMM0, group_at(at(RSI, way * WORD), ways, XMM2));
+        asm_vex(32, EQUAL, way ? XMM2 : XMM1, XMM0, group_at(way_in(cache->tags, way), ways, XMM2));
         if (way) asm_vex(32, VEX(V_66_0F, 0xeb), XMM1, XMM1, direct(XMM2));
     }
     asm_vex(32, SIGNS, RAX, 0, direct(XMM1));
@@ -118,9 +120,10 @@ static void keep_lesser(unsigned bytes)
     asm_byte((XMM2 - XMM0) << 4);
 }
 
-/* As stamped_oldest_way(). Moves RSI from a set to the tag of that way. */
-static void find_victim(int32_t ways)
+/* As stamped_oldest_way(). Moves RSI from a set's first way to that one. */
+static void find_victim(const struct stamped_cache *cache)
 {
+    int32_t ways = (int32_t)cache->map.ways;
     /* The host compares vectors only as signed numbers, so the top bit is flipped too. */
     static uint64_t marks[STAMPED_MAX_WAYS] __attribute__((aligned(64)));
     for (uint64_t way = 0; way < STAMPED_MAX_WAYS; way++) marks[way] = (uint64_t)1 << 63 | way;
@@ -128,7 +131,7 @@ static void find_victim(int32_t ways)
         unsigned keys = way ? XMM1 : XMM0;
         asm_load(32, keys, group_at(at_static(&marks[way]), ways, keys));
         asm_vex(32, VEX(V_66_0F, 0xef), keys, keys,
-                group_at(at(RSI, (ways + way) * WORD), ways, XMM2));
+                group_at(way_in(cache->stamps, way), ways, XMM2));
         if (way) keep_lesser(32);
     }
     if (ways >= GROUP) {
@@ -140,45 +143,34 @@ static void find_victim(int32_t ways)
     }
     asm_vex(16, VEX_TO_INTEGER, XMM0, 0, direct(RAX));
     asm_immediate(4, OP_AND, direct(RAX), STAMPED_TICK - 1);
-    asm_op(8, OP_LEA, RSI, (struct operand){0, RSI, RAX, 3, true});
+    asm_op(4, OP_ADD, RSI, direct(RAX));
 }
 
-/* Stamps the way whose tag is at RSI and in RDI, and gives it a hint. */
+/* Stamps the way that holds the tag in RDI, and corrects its hint. */
 static void use_way(const struct stamped_cache *cache)
 {
-    asm_immediate(8, OP_ADD, direct(RSI), (int32_t)cache->map.ways * WORD);
-    asm_store(8, at(RSI, 0), CLOCK);
-    struct operand hint = miss_code_find_hint(cache, RAX, RDI);
-    asm_immediate(8, OP_SUB, direct(RDI), (1 << cache->map.line_bits) - 1);
-    asm_store(8, hint, RDI);
-    hint.offset += WORD;
-    asm_store(8, hint, RSI);
+    asm_store(8, way_in(cache->stamps, 0), CLOCK);
+    asm_store(sizeof *cache->hints, miss_code_find_hint(cache, RAX, RDI), RSI);
 }
 
 /* Puts the line of the address in RCX, or the next, into the first level, unless it is there. */
 static void fill_first_level(const struct stamped_cache *cache, bool next, struct label *resident)
 {
-    int32_t ways = (int32_t)cache->map.ways;
-    int32_t line_bytes = 1 << cache->map.line_bits;
-    find_set(&cache->map, next, (int32_t)stamped_set_words(cache) * WORD, &cache->sets);
-    asm_op(8, OP_LEA, RDI, at(RCX, next ? line_bytes : 0));
-    asm_immediate(8, OP_OR, direct(RDI), line_bytes - 1);
-    asm_store(8, at(RSI, 2 * ways * WORD), RDI); /* the set is awake */
-    search_set(ways, resident);
-    find_victim(ways);
-    asm_load(4, RAX, at(RSI, 0));
-    asm_immediate(8, OP_STORE, miss_code_find_hint(cache, RAX, RAX), (int32_t)STAMPED_NO_LINE);
-    asm_store(8, at(RSI, 0), RDI);
+    find_set(&cache->map, next, (int32_t)cache->map.ways);
+    asm_immediate(8, OP_SHL, direct(RDI), (int32_t)cache->map.line_bits);
+    search_set(cache, resident);
+    find_victim(cache);
+    asm_store(8, way_in(cache->tags, 0), RDI);
     use_way(cache);
 }
 
-/* For a line that had only lost its hint. */
+/* For a line whose hint was wrong. */
 static void use_resident_way(const struct stamped_cache *cache)
 {
-    asm_immediate(8, OP_SUB, direct(RSI), WORD);
+    asm_op(8, OP_DEC, 0, direct(RSI));
     const uint8_t *next_way = asm_next;
-    asm_immediate(8, OP_ADD, direct(RSI), WORD);
-    asm_op(8, OP_CMP, RDI, at(RSI, 0));
+    asm_op(8, OP_INC, 0, direct(RSI));
+    asm_op(8, OP_CMP, RDI, way_in(cache->tags, 0));
     asm_jump(IF_NOT_ZERO, next_way);
     use_way(cache);
 }
@@ -220,7 +212,8 @@ static void touch_newest_ways(struct label *hit)
 static void touch_last_level(bool next, struct label *hit)
 {
     const struct set_map *map = &levels.last.map;
-    find_set(map, next, (int32_t)map->ways * WORD, &levels.last.tags);
+    find_set(map, next, (int32_t)map->ways * WORD);
+    asm_op(8, OP_ADD, RSI, at_static(&levels.last.tags));
     asm_op(8, OP_INC, 0, direct(RDI));
     if (map->ways >= GROUP) touch_newest_ways(hit);
     unsigned displaced = RDI;
@@ -288,15 +281,14 @@ static void simulate_leading(struct site *site, Addr address, uint64_t time)
     misses_simulate(site, address, time + LEADING_FETCH * STAMPED_TICK);
 }
 
-/* The stretch may not be armed yet, and hold the counts of another scope. */
+/* The stretch may not be armed yet, and hold the counts of another scope. RDX points to its
+ * `pending`. */
 static const void *write_leading_routine(const void *plain)
 {
     const void *in_c = gates_keeping((void *)simulate_leading, false);
     const void *routine = asm_next;
-    asm_load(8, RDX, at(RAX, offsetof(struct site, stretch)));
-    asm_load(8, RDX, at(RDX, offsetof(struct stretch, scope)));
-    asm_op(8, OP_CMP, RDX, at_static(&stretches_scope));
-    asm_jump(IF_NOT_ZERO, in_c);
+    asm_immediate(8, OP_CMP, at(RDX, 0), 0);
+    asm_jump(IF_LESS, in_c);
     asm_immediate(8, OP_ADD, direct(CLOCK), LEADING_FETCH * STAMPED_TICK);
     asm_call(plain);
     asm_immediate(8, OP_SUB, direct(CLOCK), LEADING_FETCH * STAMPED_TICK);

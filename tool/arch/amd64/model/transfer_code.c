@@ -52,7 +52,7 @@ static void find_callee(void)
     asm_op(8, OP_ADD, R8, direct(RAX));
     asm_op(8, OP_MULTIPLY, R8, at_static(&factor));
     asm_immediate(8, OP_SHR, direct(R8), 64 - CONTEXT_BUCKET_BITS);
-    asm_load(8, R8, (struct operand){at_static(context_buckets).offset, NO_REGISTER, R8, 3, true});
+    asm_load(8, R8, indexed(context_buckets, R8, sizeof *context_buckets));
     asm_op(8, OP_TEST, R8, direct(R8));
     require(IF_NOT_ZERO);
     asm_op(8, OP_CMP, RAX, FIELD(R8, context, parent));

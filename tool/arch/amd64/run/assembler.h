@@ -74,6 +74,13 @@ static inline struct operand at_static(const void *object)
     return at(NO_REGISTER, (int32_t)(intptr_t)object);
 }
 
+/* An element of a static array. */
+static inline struct operand indexed(const void *array, unsigned index, unsigned element_bytes)
+{
+    return (struct operand){at_static(array).offset, NO_REGISTER, (uint8_t)index,
+                            (uint8_t)__builtin_ctz(element_bytes), true};
+}
+
 static inline bool fits_int32(int64_t value)
 {
     return value == (int32_t)value;

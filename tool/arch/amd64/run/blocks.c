@@ -167,7 +167,7 @@ void blocks_call(Addr target)
 /* Each has its own look-up, so that the host predicts it on its own. */
 void blocks_jump(unsigned opcode)
 {
-    struct operand place = {at_static(recents).offset, NO_REGISTER, RAX, 3, true};
+    struct operand place = indexed(recents, RAX, sizeof *recents / 2);
     asm_multiply(4, RAX, direct(RCX), RECENT_FACTOR);
     asm_immediate(4, OP_SHR, direct(RAX), 32 - RECENT_BITS);
     asm_op(4, OP_ADD, RAX, direct(RAX));
