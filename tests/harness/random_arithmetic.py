@@ -1,4 +1,4 @@
-"""Seeded assembly programs that compute with flags and vector lanes, and print what they get.
+"""Seeded assembly programs that use most of the instruction set, and print what they get.
 
 The tool rewrites such code to make it faster. Results are observed only now and then, since an
 observation is a use, and the risk lies in what looks unused.
@@ -9,6 +9,7 @@ Registers: rbp points to the data, r15 to the end of the output, and r14 counts 
 import random
 import struct
 
+from . import instruction_forms as forms
 from .random_program import assembly_function
 
 REGISTERS = [("rax", "eax", "ax", "al"), ("rbx", "ebx", "bx", "bl"), ("rcx", "ecx", "cx", "cl"),
@@ -19,86 +20,88 @@ AWKWARD_DOUBLES = [0, 1 << 63, 1, 0xfffffffffffff, 0x7ff0 << 48, 0xfff0 << 48, 0
                    0xfff8 << 48, 0x7ff0 << 48 | 9, (0x7ff0 << 48) - 1, (1 << 64) - 1]
 AWKWARD_FLOATS = [0, 1 << 31, 1, 0x7f800000, 0xff800000, 0x7fc00003, 0x7f800001, 0x7f7fffff]
 CONSTANTS, SCRATCH, ROUNDS = 128, 16, 30
-
-# In these, {a} and {b} are general registers of one random size, {q} and {d} are of 64 and 32 bits,
-# {x}, {y} and {z} are the numbers of vector registers, {m} is read, and {w} may be written.
-PRODUCERS = [
-    *(f"{name} {source}, {{a}}" for name in "add sub cmp and or xor test adc sbb".split()
-      for source in ("{b}", "{m}", "${i}")),
-    *(f"{name} {{a}}" for name in "inc dec neg not".split()),
-    *(f"{name} {count}, {{a}}" for name in "shl shr sar rol ror rcl".split()
-      for count in ("%cl", "$1")),
-    "mov $0, %ecx\nshl %cl, {a}", "imul {m}, {q}", "bt ${i}, {q}", "add {a}, {w}", "cmp {a}, {m}",
-    "stc", "cmc", "sahf", "popcnt {m}, {q}", "xadd {a}, {b}", "cmpxchg {a}, {w}",
-    "ucomisd %xmm{x}, %xmm{y}", "comiss {m}, %xmm{x}", "ptest %xmm{x}, %xmm{y}",
-]
-CONSUMERS = ["set{c} {w}", "set{c} %dl", "cmov{c} {m}, {q}", "adc {b}, {a}", "sbb {a}, {a}", "lahf",
-             "pushf\npop (%r15)\nlea 8(%r15), %r15", "inc {a}\nadc $0, {b}"]
-MOVES = ["mov {m}, {q}", "mov {m}, {a}", "mov {b}, {a}", "mov {a}, {w}", "movzbl {m}, {d}", "nop",
-         "movswq {m}, {q}", "movslq {m}, {q}", "lea {i}(%rax,%rdx,4), {q}", "mov ${i}, {a}",
-         "movw $0x3939, {w}", "movabs $0x3939393939393939, {q}", "push {q}\npop %rsi", "cltq",
-         "cqto", "nopw 0x39(%rax,%rax)", "xchg {a}, {b}", "call leaf", "mov %ah, %bl",
-         "movzbl %al, %edi\nmov (%rbp,%rdi,2), {q}", "mov (%ebp), {d}", "bswap {q}"]
-VECTORS = [
-    *(f"{name} {source}, %xmm{{x}}" for source in ("{m}", "%xmm{y}") for name in """
-        movsd movss movq movups movapd addsd subsd mulsd divsd sqrtsd minsd maxss addss mulss
-        addpd mulps xorpd andps cvtss2sd cvtsd2ss cvtps2pd cvtpd2ps cvtdq2pd unpcklpd unpckhps
-        movddup movshdup paddd pmovzxbw haddpd cmpltsd""".split()),
-    *(f"{name} ${{j}}, %xmm{{y}}, %xmm{{x}}" for name in "shufps shufpd insertps roundsd".split()),
-    *(f"{name} %xmm{{x}}, {{w}}" for name in "movsd movss movhpd movlps movups".split()),
-    *(f"{name} %xmm{{z}}, %xmm{{y}}, %xmm{{x}}" for name in """vmovsd vmovss vaddsd vmulss vcvtss2sd
-        vfmadd231sd vfmsub132sd vfnmadd213sd vfmadd213ss vfnmsub231ss vfmaddsub231pd""".split()),
-    *(f"{name} %ymm{{z}}, %ymm{{y}}, %ymm{{x}}"
-      for name in "vaddpd vfmadd231pd vfmsub213ps".split()),
-    "movhpd {m}, %xmm{x}", "movlpd {m}, %xmm{x}", "movhlps %xmm{y}, %xmm{x}", "movd {d}, %xmm{x}",
-    "movlhps %xmm{y}, %xmm{x}", "movq {q}, %xmm{x}", "movq %xmm{x}, {q}", "movd %xmm{x}, {d}",
-    "pinsrd $1, {d}, %xmm{x}", "pinsrq $1, {q}, %xmm{x}", "pinsrw $5, {d}, %xmm{x}",
-    "pinsrb ${j}, {d}, %xmm{x}", "pextrd $3, %xmm{x}, {d}", "pextrw $2, %xmm{x}, {d}",
-    "cvtsi2sd {q}, %xmm{x}", "cvtsi2ss {d}, %xmm{x}", "cvttsd2si %xmm{x}, {q}",
-    "pxor %xmm{x}, %xmm{x}", "vmovupd {m}, %ymm{x}", "vbroadcastss {m}, %ymm{x}", "vzeroupper",
-    "vinsertf128 $1, %xmm{z}, %ymm{y}, %ymm{x}", "vextractf128 $1, %ymm{y}, %xmm{x}",
-    "vcvtpd2ps %ymm{y}, %xmm{x}", "vcvtps2pd %xmm{y}, %ymm{x}", "movmskps %xmm{x}, {d}",
-    "vmovsd {m}, %xmm{x}", "vmovss {m}, %xmm{x}", "vmovq {m}, %xmm{x}",
-    "pcmpistri $12, %xmm{y}, %xmm{x}", "pcmpistrm $0, %xmm{y}, %xmm{x}", "aesenc %xmm{y}, %xmm{x}",
-]
-OBSERVATIONS = ["mov {q}, (%r15)\nlea 8(%r15), %r15", "vmovdqu %ymm{x}, (%r15)\nlea 32(%r15), %r15"]
+DISPLACEMENTS = [-1, -128, -129, 127, 128, 255, 256, 0x8000, -0x8000, 0xffff, 0x40000000,
+                 0x7fffefff, 0x7ffffff8, 0x7fffffff, -0x7fffffff, -0x80000000]
+FEW_VECTORS, ALL_VECTORS = (0, 1, 2, 9, 15), range(16)
 
 
-def _fill(rng, template):
+def _fill(rng, template, vectors):
     size = rng.randrange(4)
-    a, b, q, d = (f"%{rng.choice(REGISTERS)[column]}" for column in (size, size, 0, 1))
+    columns = dict(a=size, b=size, q=0, Q=0, d=1, D=1, h=2, H=2)
     offset = 16 * rng.randrange((CONSTANTS + SCRATCH) // 2)
     return template.format(
-        a=a, b=b, q=q, d=d, c=rng.choice(CONDITIONS), i=rng.randrange(128), j=rng.randrange(16),
-        **{name: rng.choice((0, 1, 2, 9, 15)) for name in "xyz"},
+        **{name: f"%{rng.choice(REGISTERS)[column]}" for name, column in columns.items()},
+        **{name: f"%{rng.choice('abcd')}{rng.choice('lh')}" for name in "uv"},
+        **{name: rng.choice(vectors) for name in "xyz"},
+        **{name: rng.randrange(end)
+           for name, end in dict(i=128, j=16, k=4, l=4, n=256, r=4).items()},
+        c=rng.choice(CONDITIONS), f=rng.choice(DISPLACEMENTS), s=rng.randint(1, 4),
         m=rng.choice([f"{offset}(%rbp)", f"data+{offset}(%rip)"]),
         w=f"{8 * (CONSTANTS + rng.randrange(SCRATCH))}(%rbp)")
 
 
-def _stretch(rng, kinds, depth=0):
+def _shuffled_forever(rng, templates):
+    """No template comes twice before all have come, so that few seeds reach them all."""
+    while True:
+        yield from rng.sample(templates, len(templates))
+
+
+def _stretch(rng, decks, vectors, branching, depth=0):
     lines = []
     for _ in range(rng.randrange(4) if depth else 300):
-        if depth < 2 and rng.random() < 0.15:
+        if depth < 2 and rng.random() < branching:
             label = f".L{rng.getrandbits(48)}"
             jump = rng.choice([*CONDITIONS, "mp"])
-            lines += [f"j{jump} {label}", _stretch(rng, kinds, depth + 1), f"{label}:"]
+            lines += [f"j{jump} {label}", _stretch(rng, decks, vectors, branching, depth + 1),
+                      f"{label}:"]
         else:
-            lines.append(_fill(rng, rng.choice(rng.choice(kinds))))
+            lines.append(_fill(rng, next(rng.choice(decks)), vectors))
     return "\n".join(lines)
+
+
+def _print_everything():
+    words = [*(f"%{names[0]}" for names in REGISTERS),
+             *(f"{8 * (CONSTANTS + index)}(%rbp)" for index in range(SCRATCH))]
+    return "\n".join([*(f"pushq {word}\npopq (%r15)\nlea 8(%r15), %r15" for word in words),
+                      *(f"vmovdqu %ymm{n}, (%r15)\nlea 32(%r15), %r15" for n in ALL_VECTORS)])
+
+
+def _body(rng):
+    def decks(*groups):
+        return [_shuffled_forever(rng, group) for group in groups]
+
+    producers, observations = decks(forms.PRODUCERS), decks(forms.OBSERVATIONS)
+    flags = producers * 2 + decks(forms.CONSUMERS) + decks(forms.MOVES) * 2 + observations
+    lanes = decks(forms.VECTORS) * 8 + producers + observations
+    integers = decks(forms.INTEGERS) * 6 + decks(forms.ACCESSES) + observations
+    # Without fresh values, all vectors would soon be zeros or NaNs.
+    fresh = decks(["vmovdqu {m}, %ymm{x}"]) * 2 + observations * 2
+    packed, floats = decks(forms.PACKED) * 8 + fresh, decks(forms.FLOATS) * 8 + fresh
+    mixtures = [flags, lanes, flags + lanes, integers, integers + flags, packed, floats,
+                packed + floats + lanes + integers + decks(forms.BULKY) * 3,
+                decks(forms.MMX) * 4 + integers[-3:]]
+
+    def stretch(mixture):
+        vectors, branching = rng.choice([FEW_VECTORS, ALL_VECTORS]), rng.choice([0, 0.03, 0.15])
+        return f"{_stretch(rng, mixture, vectors, branching)}\n{_print_everything()}"
+
+    # Valgrind fails on a block that has both x87 instructions and masked moves.
+    return "\n".join([*map(stretch, mixtures), "fninit",
+                      *(f"fldl {8 * index}(%rbp)" for index in range(5)),
+                      stretch(decks(forms.X87) * 8 + producers)])
 
 
 def _constant(rng):
     return rng.choice([
         rng.choice(AWKWARD_DOUBLES), rng.choice(AWKWARD_FLOATS) << 32 | rng.choice(AWKWARD_FLOATS),
         *struct.unpack("QQ", struct.pack("dff", *(rng.uniform(-9, 9) for _ in range(3)))),
-        *struct.unpack("Q", struct.pack("d", rng.uniform(-1, 1))), rng.getrandbits(64)])
+        *struct.unpack("Q", struct.pack("d", rng.uniform(-1, 1))), rng.getrandbits(64),
+        rng.choice(DISPLACEMENTS) % (1 << 64)])
 
 
 def random_arithmetic(seed):
     rng = random.Random(seed)
-    flags = [PRODUCERS, PRODUCERS, CONSUMERS, MOVES, MOVES, OBSERVATIONS]
-    lanes = [VECTORS] * 8 + [PRODUCERS, OBSERVATIONS]
-    body = "\n".join(_stretch(rng, kinds) for kinds in (flags, lanes, flags + lanes, lanes, flags))
+    body = _body(rng)
     clear = "\n".join(f"xor %{names[1]}, %{names[1]}" for names in REGISTERS)
     start = (f"{clear}\nmov $data, %ebp\nmov $output, %r15d\nmov $stack, %esp\n"
              f"mov ${ROUNDS}, %r14d\n1:\n{body}\n"
