@@ -21,8 +21,9 @@ def test_random_arithmetic_gives_the_same_bits_and_counts(seed):
     for result in (ours, tool("--instr-atstart=no", program), tool("--cache-sim=no", program)):
         agreeing = os.path.commonprefix([result.stdout, bare.stdout])
         assert len(agreeing) == len(bare.stdout) == len(result.stdout)
+    # Cachegrind also lists lines that it translated and never ran.
     by_line = [result.profile.group(lambda item: item.line) for result in (ours, oracle)]
-    assert by_line[0] == by_line[1]
+    assert by_line[0] == {line: costs for line, costs in by_line[1].items() if costs.total()}
 
 
 @pytest.mark.parametrize("flags", ["-O2", "-O3 -march=x86-64-v3"])

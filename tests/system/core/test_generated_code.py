@@ -1,0 +1,49 @@
+"""The tool links its own blocks and keeps registers in the host's, and the program cannot tell."""
+
+import pytest
+
+from harness import cachegrind, run, tool
+from harness.core import kernel
+
+pytestmark = pytest.mark.skipif("avx2" not in open("/proc/cpuinfo").read(), reason="needs AVX2")
+
+in_each_mode = pytest.mark.parametrize(
+    "mode", ["--cache-sim=yes", "--cache-sim=no", "--instr-atstart=no", "--branch-sim=yes"])
+
+
+@in_each_mode
+def test_a_handler_sees_the_instruction_and_the_registers_of_a_fault(mode):
+    program = kernel("fault_contexts.c", "-no-pie")
+    native = run(program).stdout.splitlines()
+    assert len(set(native)) == 24
+    assert tool(mode, program).stdout.splitlines() == native
+
+
+@in_each_mode
+def test_returns_go_where_the_stack_says(mode):
+    sums = tool(mode, kernel("returns.c")).stdout.split()
+    assert sums == [str(sum(range(100001)))] + ["5000"] * 5
+
+
+def test_odd_returns_are_counted_as_cachegrind_counts_them():
+    program = kernel("returns.c")
+    assert tool(program).profile.cost() == cachegrind(program).profile.cost()
+
+
+def test_discarded_code_is_replaced_and_its_memory_is_used_again():
+    rounds = 4800  # half of them fill Valgrind's own table, and empty the arena several times
+    lines = tool("--num-transtab-sectors=2", kernel("rewriting.c"), rounds).stdout.splitlines()
+    sums, resident_kib = zip(*(map(int, line.split()) for line in lines))
+    assert sums[-1] == 2 * 100 * sum(round % 100 for round in range(1, rounds + 1))
+    assert resident_kib[-1] - resident_kib[1] < 2048, resident_kib
+
+
+@in_each_mode
+def test_a_spinning_thread_lets_signals_and_other_threads_run(mode):
+    result = tool(mode, "--fair-sched=yes", kernel("spinning.c", "-pthread"), timeout=60)
+    assert result.stdout == "12\n"
+
+
+@in_each_mode
+def test_a_function_can_be_wrapped(mode):
+    assert tool(mode, kernel("wrapping.c")).stdout.split() == [str(1000 * (55 + 11))] * 3
