@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import cachegrind, run, tool
+from harness import build_text, cachegrind, run, tool
 from harness.core import kernel
 
 pytestmark = pytest.mark.skipif("avx2" not in open("/proc/cpuinfo").read(), reason="needs AVX2")
@@ -47,3 +47,26 @@ def test_a_spinning_thread_lets_signals_and_other_threads_run(mode):
 @in_each_mode
 def test_a_function_can_be_wrapped(mode):
     assert tool(mode, kernel("wrapping.c")).stdout.split() == [str(1000 * (55 + 11))] * 3
+
+
+def test_flags_reach_code_that_is_written_later_through_another_mapping():
+    program = build_text(r"""
+        #define _GNU_SOURCE
+        #include <stdio.h>
+        #include <string.h>
+        #include <sys/mman.h>
+        #include <unistd.h>
+        int main(void) {
+            int file = memfd_create("code", 0);
+            if (ftruncate(file, 4096)) return 1;
+            char *text = mmap(0, 4096, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+            int (*compare)(int, int) = mmap(0, 4096, PROT_READ | PROT_EXEC, MAP_SHARED, file, 0);
+            // cmp %esi, %edi; jne 64; xor %eax, %eax; ret
+            memcpy(text, "\x39\xf7\x75\x3c\x31\xc0\xc3", 7);
+            printf("%d", compare(1, 1));
+            // sbb %eax, %eax; or $1, %eax; ret
+            memcpy(text + 64, "\x19\xc0\x83\xc8\x01\xc3", 6);
+            printf(" %d", compare(1, 2));
+            printf(" %d", compare(2, 1));
+        }""")
+    assert tool(program).stdout == "0 -1 1"

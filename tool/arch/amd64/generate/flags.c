@@ -61,6 +61,12 @@ static const uint8_t *skip(const uint8_t *opcode, size_t immediate_size, bool wi
     return next + sizeof distance + distance;
 }
 
+/* Compilers at run time map a file twice, and write through the other mapping. */
+static bool is_compiled_ahead(Addr address)
+{
+    return VG_(find_DebugInfo)(VG_(current_DiEpoch)(), address) != NULL;
+}
+
 bool flags_dead_at(Addr address, Addr block)
 {
     const NSegment *segment = VG_(am_find_nsegment)(block);
@@ -74,7 +80,7 @@ bool flags_dead_at(Addr address, Addr block)
         if (is_short || *code == 0xf2 || *code == 0xf3 || *code == 0x64) code++;
         bool wide = (*code & 0xf8) == 0x48;
         if ((*code & 0xf0) == 0x40) code++;
-        if (overwrites(code)) return true;
+        if (overwrites(code)) return is_compiled_ahead(block);
         code = skip(code, is_short && !wide ? 2 : 4, wide);
     }
     return false;
