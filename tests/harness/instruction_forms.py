@@ -1,10 +1,11 @@
 """Groups of amd64 instructions, as templates for `random_arithmetic`. None of them can fault.
 
 {a} and {b} are general registers of one random size. {q}, {d} and {h} have 64, 32 and 16 bits, as
-have {Q}, {D} and {H}. {u} and {v} are among the first four registers' low and high bytes. {x}, {y}
-and {z} number vector registers, and {k} and {l} MMX or x87 ones. {m} is read, and {w} may be
-written. {c} is a condition. {i} is below 128, {j} below 16, {r} below 4, {s} from 1 to 4, {n} any byte,
-and {f} an awkward displacement. rbp points to the data, and r15 to the end of the output.
+have {Q}, {D} and {H}; {e} and {t} are the low 32 and 8 bits of {q}. {u} and {v} are among the first
+four registers' low and high bytes. {x}, {y} and {z} number vector registers, and {k} and {l} MMX
+ones. {m} is read, and {w} may be written. {c} is a condition. {i} is below 128, {j} below 16, {r}
+below 4, {s} from 1 to 4, {n} any byte, and {f} an awkward displacement. rbp points to the data, and
+r15 to the end of the output.
 """
 
 
@@ -64,10 +65,11 @@ INTEGERS = [
     *_each("add sub and or xor cmp test mov adc", "@ {u}, {v}", "@ ${f}, {q}"), "xchg {u}, {v}",
     *_each("add sub and or xor cmp test mov", "@ ${f}, {d}", "@ ${n}, {u}", "@ {a}, {a}"),
     *_each("255 65535 0x7fffffff 1 0", "and $@, {q}", "and $@, {d}", "test $@, {q}", "cmp $@, {d}"),
-    *_each("shl shr sar rol ror rcl rcr", "@ ${j}, {a}", "@ ${i}, {a}", "@ ${r}, {u}", "@w %cl, {w}",
-           "mov ${n}, %cl\n@ %cl, {a}"),
+    *_each("shl shr sar rol ror rcl rcr", "@ ${j}, {a}", "@ ${i}, {a}", "@ ${r}, {u}",
+           "@w %cl, {w}", "mov ${n}, %cl\n@ %cl, {a}"),
     *_each("8 16 32 48 56", "shl $@, {q}", "shr $@, {q}", "sar $@, {q}"),
-    *_each("shld shrd", "@ %cl, {Q}, {q}", "@ ${i}, {D}, {d}", "@ ${j}, {H}, {h}", "@ %cl, {d}, {w}"),
+    *_each("shld shrd", "@ %cl, {Q}, {q}", "@ ${i}, {D}, {d}", "@ ${j}, {H}, {h}",
+           "@ %cl, {d}, {w}"),
     *_each("mul imul", "@ {a}", "@ {a}", "@ {u}", "@q {m}", "@l {m}"),
     "imul {H}, {h}", "imul {D}, {d}", "imul ${f}, {Q}, {q}", "imul ${f}, {m}, {d}",
     "imul ${i}, {H}, {h}",
@@ -95,6 +97,18 @@ INTEGERS = [
            "@ ${f}, {d}\nset{c} {u}", "@ ${i}, {a}\nset{c} {u}"),
     *_each("inc dec neg shl shr", "@ {a}\nset{c} {u}"),
 ]
+# The tool merges steps whose results nobody else sees, so each of these overwrites the one before.
+_STEPS = ["shl ${i}, {q}", "shl ${r}, {q}", "shr ${i}, {q}", "sar ${j}, {e}", "mov {e}, {e}",
+          "movzbl {t}, {e}", "movsbq {t}, {q}", "movslq {e}, {q}", "and {D}, {e}", "and ${f}, {q}",
+          "add ${f}, {q}", "add {Q}, {q}", "sub {D}, {e}", "xor {m}, {t}", "imul {Q}, {q}"]
+_ENDS = ["test {q}, {q}", "cmp ${n}, {q}", "cmp ${f}, {e}", "cmp ${n}, {t}", "cmp {Q}, {q}"]
+CHAINS = [f"mov {{m}}, {{q}}\n{text}\n{OBSERVATIONS[0]}\nadd $1, {{q}}" for text in (
+    *(f"{first}\n{second}" for first in _STEPS for second in _STEPS),
+    *(f"{step}\n{end}\nmov $0, {{e}}\nset{{c}} {{t}}" for step in _STEPS for end in _ENDS * 2),
+    # Only some of these overwrite the flags of the block before.
+    *(f"cmp {{Q}}, {{q}}\njmp 2f\n2: {step}\nset{{c}} {{t}}"
+      for step in ("shl $0, {q}", "shr $32, {e}", "sar $64, {q}", "rol $1, {q}", "inc {e}",
+                   "not {q}", "sbb $1, {t}", "bt $3, {q}", "shl %cl, {q}", "neg {e}")))]
 ACCESSES = [
     *_each("add sub and or xor adc xadd cmpxchg xchg", "lock @ {a}, {w}"),
     *_each("incb decw negl notq", "lock @ {w}"), "cmpxchg {b}, {a}", "mfence",
@@ -154,8 +168,8 @@ PACKED = [
     "vinserti128 $0, %xmm{z}, %ymm{y}, %ymm{x}", "pcmpestri $12, %xmm{y}, %xmm{x}",
 ]
 FLOATS = [
-    *_in_all_widths(" ".join(_each("add sub mul div min max and andn or xor hadd hsub addsub unpckl "
-                                   "unpckh cmpeq cmplt cmple cmpunord cmpneq cmpnlt", "@ps", "@pd"))),
+    *_in_all_widths(" ".join(_each("""add sub mul div min max and andn or xor hadd hsub addsub
+        unpckl unpckh cmpeq cmplt cmple cmpunord cmpneq cmpnlt""", "@ps", "@pd"))),
     *_in_all_widths("blendps blendpd shufps shufpd dpps", "${j}, "),
     *_each("add sub mul div min max sqrt cmpeq cmplt cmple cmpunord cmpnle", "@ss %xmm{y}, %xmm{x}",
            "@sd %xmm{y}, %xmm{x}", "v@ss {m}, %xmm{y}, %xmm{x}", "v@sd %xmm{z}, %xmm{y}, %xmm{x}"),

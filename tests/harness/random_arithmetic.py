@@ -27,7 +27,8 @@ FEW_VECTORS, ALL_VECTORS = (0, 1, 2, 9, 15), range(16)
 
 def _fill(rng, template, vectors):
     size = rng.randrange(4)
-    columns = dict(a=size, b=size, q=0, Q=0, d=1, D=1, h=2, H=2)
+    columns = dict(a=size, b=size, Q=0, d=1, D=1, h=2, H=2)
+    q, e, _, t = (f"%{name}" for name in rng.choice(REGISTERS))
     offset = 16 * rng.randrange((CONSTANTS + SCRATCH) // 2)
     return template.format(
         **{name: f"%{rng.choice(REGISTERS)[column]}" for name, column in columns.items()},
@@ -35,7 +36,7 @@ def _fill(rng, template, vectors):
         **{name: rng.choice(vectors) for name in "xyz"},
         **{name: rng.randrange(end)
            for name, end in dict(i=128, j=16, k=4, l=4, n=256, r=4).items()},
-        c=rng.choice(CONDITIONS), f=rng.choice(DISPLACEMENTS), s=rng.randint(1, 4),
+        q=q, e=e, t=t, c=rng.choice(CONDITIONS), f=rng.choice(DISPLACEMENTS), s=rng.randint(1, 4),
         m=rng.choice([f"{offset}(%rbp)", f"data+{offset}(%rip)"]),
         w=f"{8 * (CONSTANTS + rng.randrange(SCRATCH))}(%rbp)")
 
@@ -77,8 +78,8 @@ def _body(rng):
     # Without fresh values, all vectors would soon be zeros or NaNs.
     fresh = decks(["vmovdqu {m}, %ymm{x}"]) * 2 + observations * 2
     packed, floats = decks(forms.PACKED) * 8 + fresh, decks(forms.FLOATS) * 8 + fresh
-    mixtures = [flags, lanes, flags + lanes, integers, integers + flags, packed, floats,
-                packed + floats + lanes + integers + decks(forms.BULKY) * 3,
+    mixtures = [flags, lanes, flags + lanes, integers, integers + flags, decks(forms.CHAINS),
+                packed, floats, packed + floats + lanes + integers + decks(forms.BULKY) * 3,
                 decks(forms.MMX) * 4 + integers[-3:]]
 
     def stretch(mixture):

@@ -1,15 +1,14 @@
 /* Calls and returns that do not pair up in the usual way. Each kind prints a sum. */
+#include "sweep.h"
 #include <setjmp.h>
 #include <stdio.h>
-
-#define APART __attribute__((noipa))
 
 enum { ROUNDS = 5000 };
 
 static jmp_buf landing;
 static volatile long sink;
 
-APART static long descend(long depth, int jumps)
+NOINLINE static long descend(long depth, int jumps)
 {
     if (depth == 0 && jumps) longjmp(landing, 1);
     if (depth == 0) return 0;
