@@ -132,7 +132,7 @@ static struct context *make_child(struct context *parent, const struct call_site
         ancestor = ancestor->parent;
     if (ancestor->path_bits & bit) child->body = ancestor;
     if (child->body == child || child->is_entry) child->edge = edge_into(child, callee->edge);
-    if (callee->is_plain && guise == parent->guise) child->shortcut = child->body->costs;
+    if (callee->is_plain) contexts_give_shortcut(child);
     return child;
 }
 

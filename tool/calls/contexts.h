@@ -70,6 +70,12 @@ static inline struct function *context_shown(const struct context *context)
     return context->guise ? context->guise->shown : context->function;
 }
 
+/* For one whose function is no stub, and is not watched. */
+static inline void contexts_give_shortcut(struct context *context)
+{
+    if (context->guise == context->parent->guise) context->shortcut = context->body->costs;
+}
+
 /* Where the profile puts a call that the context makes from this site. */
 const struct call_site *contexts_shown_site(const struct context *context,
                                             const struct call_site *site);

@@ -29,7 +29,10 @@ static void enter(struct context *callee)
     count_call(callee);
     if (callee->shortcut) return;
     if (function->is_stub) running_stack.stub_caller = callee->site;
-    if (!callee->is_entry || !function->watches) return;
+    if (!callee->is_entry || !function->watches) {
+        if (!function->is_stub) contexts_give_shortcut(callee); /* it is no longer watched */
+        return;
+    }
     stacks_activate(function, running_stack.top->stack_pointer);
     if (!meter.simulating && watches_any_while_skipping(function)) entered_already = function;
 }

@@ -12,6 +12,9 @@
 #define NO_ENTRY ((Addr)-1)
 #define STUBS_ENTRY ((Addr)-2)
 
+#define RECENT_EXTENTS 256
+#define RECENT_GRAIN_BITS 7
+
 struct ownership {
     struct function *function;
     Addr entry; /* in the file */
@@ -21,7 +24,7 @@ static struct pairs by_entry; /* by object and the entry's file address */
 static struct pairs by_name;  /* by object, and by name and the entry's source file */
 static struct names texts;
 static VECTOR(struct function *) functions;
-static struct extent latest;
+static struct extent recent[RECENT_EXTENTS];
 
 static struct function *add_function(struct object *object, const char *name)
 {
@@ -163,13 +166,17 @@ static struct extent find_extent(Addr address)
 
 struct extent functions_extent_at(Addr address)
 {
-    if (!span_holds(latest.span, address)) latest = find_extent(address);
-    return latest;
+    static struct extent *latest = recent;
+    if (span_holds(latest->span, address)) return *latest;
+    struct extent *known = &recent[(address >> RECENT_GRAIN_BITS) % RECENT_EXTENTS];
+    if (!span_holds(known->span, address)) *known = find_extent(address);
+    latest = known;
+    return *known;
 }
 
 bool functions_forget(struct span span)
 {
-    latest = (struct extent){0};
+    for (size_t index = 0; index < RECENT_EXTENTS; index++) recent[index].span = (struct span){0};
     return objects_forget(span);
 }
 

@@ -70,3 +70,24 @@ def test_flags_reach_code_that_is_written_later_through_another_mapping():
             printf(" %d", compare(2, 1));
         }""")
     assert tool(program).stdout == "0 -1 1"
+
+
+def test_flags_reach_code_that_the_program_patches_into_its_own_text():
+    program = build_text(r"""
+        #include <stdio.h>
+        #include <string.h>
+        #include <sys/mman.h>
+        #include <valgrind/valgrind.h>
+        int compare(int, int);
+        extern char unequal[];
+        __asm__(".text; .balign 4096; compare: cmp %esi, %edi; jne unequal; xor %eax, %eax; ret\n"
+                ".balign 64; unequal: xor %eax, %eax; or $1, %eax; ret; .balign 4096");
+        int main(void) {
+            printf("%d", compare(1, 2));
+            if (mprotect(compare, 4096, PROT_READ | PROT_WRITE | PROT_EXEC)) return 1;
+            memcpy(unequal, "\x19\xc0", 2); // sbb %eax, %eax
+            VALGRIND_DISCARD_TRANSLATIONS(unequal, 2);
+            printf(" %d", compare(1, 2));
+            printf(" %d", compare(2, 1));
+        }""")
+    assert tool(program).stdout == "1 -1 1"

@@ -2,6 +2,7 @@
 
 #include "tool/arch/amd64/run/assembler.h"
 #include "tool/code/elf.h"
+#include "tool/feature.h"
 
 #define MOST_INSTRUCTIONS 16
 #define LONGEST_READ 16
@@ -67,10 +68,15 @@ static bool is_compiled_ahead(Addr address)
     return VG_(find_DebugInfo)(VG_(current_DiEpoch)(), address) != NULL;
 }
 
+static bool is_fixed(const NSegment *segment)
+{
+    return segment->kind == SkFileC && !segment->hasW && segment->hasR;
+}
+
 bool flags_dead_at(Addr address, Addr block)
 {
     const NSegment *segment = VG_(am_find_nsegment)(block);
-    if (!segment || segment->kind != SkFileC || segment->hasW || !segment->hasR) return false;
+    if (!segment || !is_fixed(segment)) return false;
     struct span fixed = {segment->start, segment->end + 1};
     const uint8_t *code = (const uint8_t *)address;
     for (unsigned count = 0; code && count < MOST_INSTRUCTIONS; count++) {
@@ -85,3 +91,18 @@ bool flags_dead_at(Addr address, Addr block)
     }
     return false;
 }
+
+/* A program that patches its own code has only the patched bytes translated again, but the blocks
+ * before them have relied on those too. */
+static void notice_patching(UInt number, const UWord *arguments)
+{
+    if (number != __NR_mprotect || !(arguments[2] & VKI_PROT_WRITE)) return;
+    for (Addr address = arguments[0]; address - arguments[0] < arguments[1];) {
+        const NSegment *segment = VG_(am_find_nsegment)(address);
+        if (!segment) return;
+        if (segment->hasT && is_fixed(segment)) discard_all_translations();
+        address = segment->end + 1;
+    }
+}
+
+FEATURE(patched_code) = {.before_syscall = notice_patching};
