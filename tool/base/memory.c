@@ -38,6 +38,13 @@ void *memory_pages(size_t bytes)
     VG_(exit)(1);
 }
 
+SysRes memory_protect(void *pages, size_t bytes, UInt protection)
+{
+    SysRes result = VG_(do_syscall)(__NR_mprotect, (Addr)pages, bytes, protection, 0, 0, 0, 0, 0);
+    if (!sr_isError(result)) VG_(am_notify_mprotect)((Addr)pages, bytes, protection);
+    return result;
+}
+
 void *memory_grow(void *items, size_t *capacity, size_t item_bytes)
 {
     *capacity = *capacity ? *capacity * 2 : 16;

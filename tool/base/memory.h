@@ -19,6 +19,9 @@ void *memory_permanent_lines(size_t bytes);
 /* Whole pages, which cost nothing until they are touched. Never released. */
 void *memory_pages(size_t bytes);
 
+/* Changes what may be done with the tool's own pages, and tells Valgrind. */
+SysRes memory_protect(void *pages, size_t bytes, UInt protection);
+
 /* A growing array. All zero is an empty one. */
 #define VECTOR(type)                                                                               \
     struct {                                                                                       \

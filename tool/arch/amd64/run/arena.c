@@ -1,5 +1,7 @@
 #include "tool/arch/amd64/run/arena.h"
 
+#include "tool/base/memory.h"
+
 #define MEGABYTE ((size_t)1 << 20)
 #define USUAL_BYTES (128 * MEGABYTE)
 #define RARE_BYTES (192 * MEGABYTE)
@@ -15,15 +17,13 @@ static enum part current;
 
 void arena_start(void)
 {
-    SysRes result =
-        VG_(do_syscall)(__NR_mprotect, (Addr)memory, sizeof memory, ALL_ACCESS, 0, 0, 0, 0, 0);
+    SysRes result = memory_protect(memory, sizeof memory, ALL_ACCESS);
     if (sr_isError(result)) {
         VG_(fmsg)
         ("beachcache: cannot make memory executable: %s. Try --inline-code=no\n",
          VG_(strerror)(sr_Err(result)));
         VG_(exit)(1);
     }
-    VG_(am_notify_mprotect)((Addr)memory, sizeof memory, ALL_ACCESS);
     nexts[PART_ROUTINES] = starts[PART_ROUTINES];
     arena_empty();
 }
