@@ -18,6 +18,7 @@ EXTREME_GEOMETRIES = {
     "two-lines": ("--I1=64,1,32", "--D1=64,2,32", "--LL=256,2,32"),
     "one-set": ("--I1=1024,16,64", "--D1=2048,32,64", "--LL=8192,128,64"),
     "mixed-lines": ("--I1=2048,2,128", "--D1=1536,3,64", "--LL=16384,4,32"),
+    "odd-ways": ("--I1=2560,5,64", "--D1=3584,7,64", "--LL=20480,5,64"),
     "long-lines": ("--I1=2048,4,256", "--D1=4096,4,128", "--LL=32768,8,512"),
 }
 SMALL = {workloads.bzip2: 0.02, workloads.xz: 0.02, workloads.sqlite3: 0.01,
@@ -76,12 +77,14 @@ def test_recording_more_changes_no_count(options):
 def test_every_instruction_of_a_random_program_counts_as_under_cachegrind(seed, geometry):
     program = build_text(random_program(seed), "-static", "-nostdlib", name="random.S")
     shape = {**GEOMETRIES, **EXTREME_GEOMETRIES}[geometry]
-    theirs, ours = cachegrind(program, geometry=shape), tool(program, geometry=shape)
-    assert ours.stdout == theirs.stdout != ""
-    by_line = [run.profile.group(lambda item: item.line) for run in (ours, theirs)]
-    assert len(by_line[1]) > 500
-    for line in sorted({*by_line[0], *by_line[1]}):
-        assert by_line[0][line] == by_line[1][line], f"line {line}"
+    theirs = cachegrind(program, geometry=shape)
+    for extensions in ("yes", "no"):
+        ours = tool(f"--host-extensions={extensions}", program, geometry=shape)
+        assert ours.stdout == theirs.stdout != ""
+        by_line = [run.profile.group(lambda item: item.line) for run in (ours, theirs)]
+        assert len(by_line[1]) > 500
+        for line in sorted({*by_line[0], *by_line[1]}):
+            assert by_line[0][line] == by_line[1][line], f"line {line}"
 
 
 def call_counts(profile):

@@ -18,7 +18,9 @@ def test_random_arithmetic_gives_the_same_bits_and_counts(seed):
     program = build_text(random_arithmetic(seed), "-static", "-nostdlib", name="arithmetic.S")
     bare, oracle, ours = valgrind("none", program), cachegrind(program), tool(program)
     assert len(bare.stdout) > 10000
-    for result in (ours, tool("--instr-atstart=no", program), tool("--cache-sim=no", program)):
+    plainer = tool("--host-extensions=no", program)
+    assert plainer.profile.cost() == ours.profile.cost()
+    for result in (ours, plainer, tool("--instr-atstart=no", program), tool("--cache-sim=no", program)):
         agreeing = os.path.commonprefix([result.stdout, bare.stdout])
         assert len(agreeing) == len(bare.stdout) == len(result.stdout)
     # Cachegrind also lists lines that it translated and never ran.
@@ -52,10 +54,10 @@ def test_a_program_can_resume_after_faults_given_precise_registers():
 
 @pytest.mark.parametrize("workload", [workloads.sqlite3, workloads.particles],
                          ids=lambda workload: workload.__name__)
-def test_the_portable_path_gives_the_same_profile(workload):
+def test_the_paths_for_other_hosts_give_the_same_profile(workload):
     found = []
-    for choice in ("yes", "no"):
-        profile = tool(f"--inline-code={choice}", "--dump-instr=yes", *workload(0.01)).profile
+    for choice in ("--inline-code=yes", "--inline-code=no", "--host-extensions=no"):
+        profile = tool(choice, "--dump-instr=yes", *workload(0.01)).profile
         found.append((profile.group(lambda item: (item.function, item.address)),
                       profile.group(lambda call: call[:-1], profile.calls)))
-    assert found[0] == found[1]
+    assert found[0] == found[1] == found[2]

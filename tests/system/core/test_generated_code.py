@@ -5,8 +5,6 @@ import pytest
 from harness import build_text, cachegrind, run, tool
 from harness.core import kernel
 
-pytestmark = pytest.mark.skipif("avx2" not in open("/proc/cpuinfo").read(), reason="needs AVX2")
-
 in_each_mode = pytest.mark.parametrize(
     "mode", ["--cache-sim=yes", "--cache-sim=no", "--instr-atstart=no", "--branch-sim=yes"])
 

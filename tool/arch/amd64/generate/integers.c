@@ -176,14 +176,22 @@ static void write_shift_by(struct node *node)
 {
     unsigned bits = in_register(node->inputs[INPUT_RIGHT]);
     struct operand value = anywhere(node->inputs[INPUT_LEFT]);
-    asm_vex(0, node->opcode | VEX_WIDE, result_register(node), bits, value);
+    unsigned target = result_register(node);
+    if (host_has.bmi2) {
+        unsigned group = node->opcode == OP_SHL   ? V_66_0F38
+                         : node->opcode == OP_SHR ? V_F2_0F38
+                                                  : V_F3_0F38;
+        asm_vex(0, VEX(group, 0xf7) | VEX_WIDE, target, bits, value);
+    } else {
+        asm_load(8, RCX, direct(bits));
+        asm_load(8, target, value);
+        asm_op(8, WITH_FIELD(0xd3, node->opcode >> 16), 0, direct(target)); /* by CL */
+    }
 }
 
 struct node *integers_shift_by(unsigned opcode, struct node *value, struct node *bits)
 {
-    unsigned group = opcode == OP_SHL ? V_66_0F38 : opcode == OP_SHR ? V_F2_0F38 : V_F3_0F38;
-    struct node *node =
-        operation(write_shift_by, VEX(group, 0xf7), 8, value, integers_low_bytes(bits, 1));
+    struct node *node = operation(write_shift_by, opcode, 8, value, integers_low_bytes(bits, 1));
     if (opcode == OP_SHR) node->clean_bits = value->clean_bits;
     return node;
 }

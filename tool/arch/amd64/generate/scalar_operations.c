@@ -82,6 +82,7 @@ static void write_bit_count(struct node *node)
 
 static struct node *bit_count(unsigned opcode, struct node *value)
 {
+    if (!host_has.bmi2) return NULL; /* every host with that has these */
     struct node *node = node_add(write_bit_count, 8, value, NULL);
     node->opcode = opcode;
     node->clean_bits = 7;

@@ -18,11 +18,14 @@ bool inline_code_available(void)
     return generator == OURS;
 }
 
-static bool host_is_fit(void)
+static bool examine_host(void)
 {
     __builtin_cpu_init();
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-           __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma");
+    if (options.host_extensions && __builtin_cpu_supports("avx"))
+        host_has =
+            (struct host_extensions){true, __builtin_cpu_supports("avx2"),
+                                     __builtin_cpu_supports("bmi2"), __builtin_cpu_supports("fma")};
+    return __builtin_cpu_supports("sse4.2");
 }
 
 /* The twin that runs while code is skipped starts at a statement, and only repeats the computations
@@ -80,7 +83,7 @@ static VexTranslateResult translate(VexTranslateArgs *translation)
 
 static void start(VexTranslateResult (*original)(VexTranslateArgs *), const VexTranslateArgs *first)
 {
-    generator = options.inline_code && host_is_fit() && !first->addProfInc ? OURS : VALGRINDS;
+    generator = options.inline_code && examine_host() && !first->addProfInc ? OURS : VALGRINDS;
     if (generator != OURS) return;
     arena_start();
     gates_start();

@@ -14,7 +14,8 @@ enum form {
     ROUNDS = 8,     /* as its first operand says; Valgrind ignores that of the others */
     TRUNCATES = 16, /* the opcode before it rounds towards zero */
     WORD = 32,      /* its integer has eight bytes */
-    SHIFTS = 64
+    SHIFTS = 64,
+    IS_NEW = 128 /* it has no form without a VEX prefix */
 };
 
 struct instruction_form {
@@ -102,8 +103,7 @@ static void write_comparison(struct node *node)
     asm_vex(16, VEX(V_66_0F, 0x2e), left, 0, direct(in_register(node->inputs[INPUT_RIGHT])));
     unsigned target = result_register(node);
     asm_byte(OP_LAHF);
-    asm_vex(0, VEX_ROTATE, target, 0, direct(RAX));
-    asm_byte(8);
+    asm_rotate_right(4, target, RAX, 8);
     asm_immediate(4, OP_AND, direct(target), Ircr_UN);
 }
 
@@ -146,7 +146,7 @@ struct node *vector_operation(IROp operation, IRExpr *const *operands, unsigned 
     struct node *node;
     switch (operation) {
     case Iop_NotV128: return invert(16, operands[0]);
-    case Iop_NotV256: return invert(32, operands[0]);
+    case Iop_NotV256: return host_has.avx2 ? invert(32, operands[0]) : NULL;
     case Iop_NegF32: return change_sign(VEX(V_66_0F, 0xef), (uint64_t)1 << 31, operands[0]);
     case Iop_NegF64: return change_sign(VEX(V_66_0F, 0xef), (uint64_t)1 << 63, operands[0]);
     case Iop_AbsF64: return change_sign(VEX(V_66_0F, 0xdb), INT64_MAX, operands[0]);
@@ -163,14 +163,14 @@ struct node *vector_operation(IROp operation, IRExpr *const *operands, unsigned 
     case Iop_MAddF32:
     case Iop_MAddF64:
         node = borrowed_operation(operation, operands, count);
-        node->write = write_fused;
+        if (host_has.fma) node->write = write_fused;
         node->size = operation == Iop_MAddF64 ? 8 : 4;
         return node;
     default: break;
     }
     struct instruction_form found = instructions[operation - Iop_INVALID];
     IRType types[5];
-    if (!found.opcode) return NULL;
+    if (!found.opcode || (found.form & (YMM | IS_NEW) && !host_has.avx2)) return NULL;
     typeOfPrimop(operation, &types[0], &types[1], &types[2], &types[3], &types[4]);
     return from_table(found, operands, count, types[0]);
 }

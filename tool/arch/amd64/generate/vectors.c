@@ -70,7 +70,7 @@ static void write_idiom(struct node *node)
 
 static struct node *zeros(unsigned bytes)
 {
-    struct node *node = add_vector(write_idiom, VEX(V_66_0F, 0xef), bytes, NULL, NULL);
+    struct node *node = add_vector(write_idiom, VEX(V_0F, 0x57), bytes, NULL, NULL);
     node->clean_bits = 0;
     return node;
 }

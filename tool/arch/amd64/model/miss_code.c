@@ -1,6 +1,7 @@
 #include "tool/arch/amd64/model/miss_code.h"
 
 #include "tool/arch/amd64/model/hit_tests.h"
+#include "tool/arch/amd64/model/ways.h"
 #include "tool/arch/amd64/run/arena.h"
 #include "tool/arch/amd64/run/gates.h"
 #include "tool/base/pairs.h"
@@ -10,10 +11,6 @@
 #define MAX_UNROLLED_WAYS 32
 #define WORD ((int32_t)sizeof(uint64_t))
 #define SITE R8
-#define GROUP 4 /* the words in a vector */
-#define BROADCAST VEX(V_66_0F38, 0x59)
-#define EQUAL VEX(V_66_0F38, 0x29)
-#define SIGNS VEX(V_66_0F, 0x50)
 
 /* Jumps to a place that is not written yet. */
 struct label {
@@ -39,16 +36,9 @@ static void place_label(const struct label *label)
 struct operand miss_code_find_hint(const struct stamped_cache *cache, unsigned target,
                                    unsigned address)
 {
-    asm_vex(0, VEX_ROTATE, target, 0, direct(address));
-    asm_byte(cache->map.line_bits - 1);
+    asm_rotate_right(4, target, address, cache->map.line_bits - 1);
     asm_immediate(4, OP_AND, direct(target), (int32_t)(cache->hint_mask * sizeof *cache->hints));
     return at(target, at_static(cache->hints).offset);
-}
-
-/* Of the first level's set whose first way has the index in RSI. */
-static struct operand way_in(const uint64_t *words, int32_t way)
-{
-    return indexed(words + way, RSI, sizeof *words);
 }
 
 /* RDI = the number of the line of the address in RCX, plus `lines`. RSI = its set's number, times
@@ -76,80 +66,10 @@ static void find_set(const struct set_map *map, int32_t lines, int32_t factor)
         asm_immediate(8, OP_SHL, direct(RSI), __builtin_ctz((unsigned)factor));
 }
 
-/* XMM0 = four copies of RDI. */
-static void spread_tag(void)
-{
-    asm_vex(16, VEX_FROM_INTEGER | VEX_WIDE, XMM0, 0, direct(RDI));
-    asm_vex(32, BROADCAST, XMM0, 0, direct(XMM0));
-}
-
-/* Ways are taken in fours, of which the last may overlap the one before. In a set of fewer, each
- * way stands for four. */
-static int32_t next_group(int32_t way, int32_t ways)
-{
-    if (ways < GROUP) return way + 1;
-    return way + GROUP < ways && way + 2 * GROUP > ways ? ways - GROUP : way + GROUP;
-}
-
-static struct operand group_at(struct operand place, int32_t ways, unsigned scratch)
-{
-    if (ways >= GROUP) return place;
-    asm_vex(32, BROADCAST, scratch, 0, place);
-    return direct(scratch);
-}
-
-/* Jumps if the set holds the tag in RDI. */
-static void search_set(const struct stamped_cache *cache, struct label *resident)
-{
-    int32_t ways = (int32_t)cache->map.ways;
-    spread_tag();
-    for (int32_t way = 0; way < ways; way = next_group(way, ways)) {
-        asm_vex(32, EQUAL, way ? XMM2 : XMM1, XMM0, group_at(way_in(cache->tags, way), ways, XMM2));
-        if (way) asm_vex(32, VEX(V_66_0F, 0xeb), XMM1, XMM1, direct(XMM2));
-    }
-    asm_vex(32, SIGNS, RAX, 0, direct(XMM1));
-    asm_op(4, OP_TEST, RAX, direct(RAX));
-    jump_to(resident, IF_NOT_ZERO);
-}
-
-/* XMM0 = the lesser of XMM0 and XMM1, lane by lane. */
-static void keep_lesser(unsigned bytes)
-{
-    asm_vex(bytes, VEX(V_66_0F38, 0x37), XMM2, XMM0, direct(XMM1)); /* greater */
-    asm_vex(bytes, VEX(V_66_0F3A, 0x4b), XMM0, XMM0, direct(XMM1)); /* blend */
-    asm_byte((XMM2 - XMM0) << 4);
-}
-
-/* As stamped_oldest_way(). Moves RSI from a set's first way to that one. */
-static void find_victim(const struct stamped_cache *cache)
-{
-    int32_t ways = (int32_t)cache->map.ways;
-    /* The host compares vectors only as signed numbers, so the top bit is flipped too. */
-    static uint64_t marks[STAMPED_MAX_WAYS] __attribute__((aligned(64)));
-    for (uint64_t way = 0; way < STAMPED_MAX_WAYS; way++) marks[way] = (uint64_t)1 << 63 | way;
-    for (int32_t way = 0; way < ways; way = next_group(way, ways)) {
-        unsigned keys = way ? XMM1 : XMM0;
-        asm_load(32, keys, group_at(at_static(&marks[way]), ways, keys));
-        asm_vex(32, VEX(V_66_0F, 0xef), keys, keys,
-                group_at(way_in(cache->stamps, way), ways, XMM2));
-        if (way) keep_lesser(32);
-    }
-    if (ways >= GROUP) {
-        asm_vex(32, VEX_EXTRACT_LANE, XMM0, 0, direct(XMM1));
-        asm_byte(1);
-        keep_lesser(16);
-        asm_vex(16, VEX(V_66_0F, 0x6d), XMM1, XMM0, direct(XMM0)); /* the high half */
-        keep_lesser(16);
-    }
-    asm_vex(16, VEX_TO_INTEGER, XMM0, 0, direct(RAX));
-    asm_immediate(4, OP_AND, direct(RAX), STAMPED_TICK - 1);
-    asm_op(4, OP_ADD, RSI, direct(RAX));
-}
-
 /* Stamps the way that holds the tag in RDI, and corrects its hint. */
 static void use_way(const struct stamped_cache *cache)
 {
-    asm_store(8, way_in(cache->stamps, 0), CLOCK);
+    asm_store(8, ways_at(cache->stamps, 0), CLOCK);
     asm_store(sizeof *cache->hints, miss_code_find_hint(cache, RAX, RDI), RSI);
 }
 
@@ -158,9 +78,10 @@ static void fill_first_level(const struct stamped_cache *cache, bool next, struc
 {
     find_set(&cache->map, next, (int32_t)cache->map.ways);
     asm_immediate(8, OP_SHL, direct(RDI), (int32_t)cache->map.line_bits);
-    search_set(cache, resident);
-    find_victim(cache);
-    asm_store(8, way_in(cache->tags, 0), RDI);
+    ways_search(cache);
+    jump_to(resident, IF_NOT_ZERO);
+    ways_find_oldest(cache);
+    asm_store(8, ways_at(cache->tags, 0), RDI);
     use_way(cache);
 }
 
@@ -170,7 +91,7 @@ static void use_resident_way(const struct stamped_cache *cache)
     asm_op(8, OP_DEC, 0, direct(RSI));
     const uint8_t *next_way = asm_next;
     asm_op(8, OP_INC, 0, direct(RSI));
-    asm_op(8, OP_CMP, RDI, way_in(cache->tags, 0));
+    asm_op(8, OP_CMP, RDI, ways_at(cache->tags, 0));
     asm_jump(IF_NOT_ZERO, next_way);
     use_way(cache);
 }
@@ -185,29 +106,6 @@ static void charge(unsigned slot, unsigned event)
     asm_op(8, OP_SUB_FROM_MEMORY, RDI, at_static(&meter.totals[event]));
 }
 
-/* Which of the newest four ways hits cannot be predicted, and the set is often slow to arrive. So
- * they are reordered without a branch, and the program goes on meanwhile. */
-static void touch_newest_ways(struct label *hit)
-{
-    /* By the way that hits, as a bit; in halves of words. */
-    static const uint32_t orders[][2 * GROUP] __attribute__((aligned(32))) = {
-        [1] = {0, 1, 2, 3, 4, 5, 6, 7},
-        [2] = {2, 3, 0, 1, 4, 5, 6, 7},
-        [4] = {4, 5, 0, 1, 2, 3, 6, 7},
-        [8] = {6, 7, 0, 1, 2, 3, 4, 5},
-    };
-    spread_tag();
-    asm_vex(32, EQUAL, XMM0, XMM0, at(RSI, 0));
-    asm_vex(32, SIGNS, RAX, 0, direct(XMM0));
-    asm_immediate(4, OP_SHL, direct(RAX), __builtin_ctz(sizeof orders[0]));
-    uint8_t *older = asm_skip(IF_ZERO);
-    asm_load(32, XMM0, at(RAX, at_static(orders).offset));
-    asm_vex(32, VEX(V_66_0F38, 0x36), XMM0, XMM0, at(RSI, 0));
-    asm_store(32, at(RSI, 0), XMM0);
-    jump_to(hit, ALWAYS);
-    asm_land(older);
-}
-
 /* Falls through on a miss. RAX and RDX take turns at holding the displaced tag. */
 static void touch_last_level(bool next, struct label *hit)
 {
@@ -215,7 +113,11 @@ static void touch_last_level(bool next, struct label *hit)
     find_set(map, next, (int32_t)map->ways * WORD);
     asm_op(8, OP_ADD, RSI, at_static(&levels.last.tags));
     asm_op(8, OP_INC, 0, direct(RDI));
-    if (map->ways >= GROUP) touch_newest_ways(hit);
+    uint8_t *older = ways_touch_newest(map->ways);
+    if (older) {
+        jump_to(hit, ALWAYS);
+        asm_land(older);
+    }
     unsigned displaced = RDI;
     for (int32_t way = 0; way < (int32_t)map->ways; way++) {
         unsigned resident = way % 2 ? RDX : RAX;

@@ -28,8 +28,7 @@ static void change_account_and_return(unsigned account)
     asm_store(8, at_static(&meter.account), account);
     for (unsigned index = 0; index < 2; index++) {
         unsigned field = index ? RSI : RDX;
-        asm_vex(0, VEX_ROTATE | VEX_WIDE, field, 0, direct(RAX));
-        asm_byte(CLOCK_SPARE_BITS + index * CLOCK_FIELD_BITS);
+        asm_rotate_right(8, field, RAX, CLOCK_SPARE_BITS + index * CLOCK_FIELD_BITS);
         asm_immediate(4, OP_AND, direct(field), (1 << CLOCK_FIELD_BITS) - 1);
         asm_op(8, OP_ADD_TO_MEMORY, field, at(RDI, 8 * (index ? EVENT_DR : EVENT_DW)));
     }
@@ -46,8 +45,7 @@ static void find_callee(void)
     static const uint64_t factor = HASH_FACTOR;
     asm_load(8, RAX, at_static(&meter.account));
     asm_immediate(8, OP_SUB, direct(RAX), ACCOUNT_OFFSET);
-    asm_vex(0, VEX_ROTATE | VEX_WIDE, R8, 0, direct(RDI));
-    asm_byte(64 - HASH_ROTATION);
+    asm_rotate_right(8, R8, RDI, 64 - HASH_ROTATION);
     asm_op(8, OP_ADD, R8, direct(RSI));
     asm_op(8, OP_ADD, R8, direct(RAX));
     asm_op(8, OP_MULTIPLY, R8, at_static(&factor));

@@ -1,5 +1,6 @@
 #include "tool/arch/amd64/run/assembler.h"
 
+struct host_extensions host_has;
 uint8_t *asm_next;
 
 static bool fits_int8(int64_t value)
@@ -54,8 +55,8 @@ void asm_op(unsigned size, unsigned opcode, unsigned field, struct operand opera
     asm_next = put_operand(next, size == 1 ? opcode & ~1U : opcode, field, operand);
 }
 
-void asm_vex(unsigned size, unsigned opcode, unsigned field, unsigned source,
-             struct operand operand)
+static void put_vex(unsigned size, unsigned opcode, unsigned field, unsigned source,
+                    struct operand operand)
 {
     unsigned inverted = (~high_bits(field, operand) & 7) << 5;
     unsigned map = opcode >> 10 & 3;
@@ -65,6 +66,50 @@ void asm_vex(unsigned size, unsigned opcode, unsigned field, unsigned source,
     uint8_t *next = is_short ? put(asm_next, 0xc5 | ((inverted & 0x80) | last) << 8, 2)
                              : put(asm_next, 0xc4 | (inverted | map) << 8 | last << 16, 3);
     asm_next = put_operand(next, opcode, field, operand);
+}
+
+static void put_sse(unsigned opcode, unsigned field, struct operand operand)
+{
+    static const uint8_t prefixes[] = {0, 0x66, 0xf3, 0xf2};
+    static const uint8_t escapes[] = {0, 0, 0x38, 0x3a};
+    unsigned rex = (opcode & VEX_WIDE ? 8 : 0) | high_bits(field, operand);
+    if (opcode >> 8 & 3) asm_byte(prefixes[opcode >> 8 & 3]);
+    if (rex) asm_byte(0x40 | rex);
+    asm_byte(0x0f);
+    if (escapes[opcode >> 10 & 3]) asm_byte(escapes[opcode >> 10 & 3]);
+    asm_next = put_operand(asm_next, opcode, field, operand);
+}
+
+/* In the older form, the target is also the first operand. */
+void asm_vex(unsigned size, unsigned opcode, unsigned field, unsigned source,
+             struct operand operand)
+{
+    if (host_has.avx || size == 32) {
+        put_vex(size, opcode, field, source, operand);
+        return;
+    }
+    if (opcode >> 16) { /* `source` is the target */
+        put_sse(VEX_LOAD, source, operand);
+        operand = direct(source);
+    } else if (source && source != field) {
+        if (!operand.is_memory && operand.base == field) {
+            put_sse(VEX_LOAD, XMM2, operand);
+            operand = direct(XMM2);
+        }
+        put_sse(VEX_LOAD, field, direct(source));
+    }
+    put_sse(opcode, field, operand);
+}
+
+void asm_rotate_right(unsigned size, unsigned target, unsigned source, unsigned bits)
+{
+    if (host_has.bmi2) {
+        put_vex(0, VEX(V_F2_0F3A, 0xf0) | (size == 8 ? VEX_WIDE : 0), target, 0, direct(source));
+        asm_byte(bits);
+    } else {
+        asm_load(size, target, direct(source));
+        asm_immediate(size, OP_ROR, direct(target), (int32_t)bits);
+    }
 }
 
 void asm_immediate(unsigned size, unsigned opcode, struct operand operand, int32_t value)
@@ -105,7 +150,7 @@ void asm_stack(unsigned opcode, unsigned number)
 
 void asm_zero_upper_lanes(void)
 {
-    asm_next = put(asm_next, 0x77f8c5, 3);
+    if (host_has.avx) asm_next = put(asm_next, 0x77f8c5, 3);
 }
 
 void asm_load(unsigned size, unsigned target, struct operand operand)

@@ -25,7 +25,7 @@ enum opcode {
     OP_STORE = 0x89, OP_LOAD = 0x8b, OP_LEA = 0x8d, OP_MULTIPLY = 0x0faf, OP_MOVE_IF = 0x0f40,
     OP_SET_IF = 0x0f90, OP_COMPARE_EXCHANGE = 0x0fb1,
     OP_SHL = WITH_FIELD(0xc1, 4), OP_SHR = WITH_FIELD(0xc1, 5), OP_SAR = WITH_FIELD(0xc1, 7),
-    OP_NOT = WITH_FIELD(0xf7, 2), OP_WIDE_MULTIPLY = WITH_FIELD(0xf7, 4),
+    OP_ROR = WITH_FIELD(0xc1, 1), OP_WIDE_MULTIPLY = WITH_FIELD(0xf7, 4),
     OP_WIDE_MULTIPLY_SIGNED = WITH_FIELD(0xf7, 5), OP_DIVIDE = WITH_FIELD(0xf7, 6),
     OP_DIVIDE_SIGNED = WITH_FIELD(0xf7, 7), OP_INC = WITH_FIELD(0xff, 0),
     OP_DEC = WITH_FIELD(0xff, 1), OP_CALL = WITH_FIELD(0xff, 2), OP_JUMP = WITH_FIELD(0xff, 4),
@@ -43,8 +43,7 @@ enum {
 enum {
     VEX_LOAD = VEX(V_0F, 0x10), VEX_STORE = VEX(V_0F, 0x11), VEX_MOVE_LOW_HALF = VEX(V_F3_0F, 0x7e),
     VEX_FROM_INTEGER = VEX(V_66_0F, 0x6e), VEX_TO_INTEGER = VEX(V_66_0F, 0x7e),
-    VEX_INSERT_LANE = VEX(V_66_0F3A, 0x18), VEX_EXTRACT_LANE = VEX(V_66_0F3A, 0x19),
-    VEX_ROTATE = VEX(V_F2_0F3A, 0xf0)
+    VEX_INSERT_LANE = VEX(V_66_0F3A, 0x18), VEX_EXTRACT_LANE = VEX(V_66_0F3A, 0x19)
 };
 /* clang-format on */
 
@@ -54,6 +53,11 @@ struct operand {
     uint8_t base, index, scale;
     bool is_memory;
 };
+
+/* What the host has beyond x86-64-v2. Virtual machines often hide some. */
+extern struct host_extensions {
+    bool avx, avx2, bmi2, fma;
+} host_has;
 
 /* Where the next instruction goes. */
 extern uint8_t *asm_next;
@@ -93,12 +97,14 @@ static inline void asm_byte(unsigned byte)
 
 /* A size is an operand's in bytes. `field` is a register, or 0 if the opcode has its own. */
 void asm_op(unsigned size, unsigned opcode, unsigned field, struct operand operand);
+/* `source` is 0 if there is none. Without AVX it writes the older form, and may overwrite XMM2. */
 void asm_vex(unsigned size, unsigned opcode, unsigned field, unsigned source,
              struct operand operand);
 
 /* For add, or, and, sub, xor, cmp, test, store and the shifts. */
 void asm_immediate(unsigned size, unsigned opcode, struct operand operand, int32_t value);
 void asm_multiply(unsigned size, unsigned target, struct operand operand, int32_t factor);
+void asm_rotate_right(unsigned size, unsigned target, unsigned source, unsigned bits);
 /* Reads `size` bytes, and makes eight of them. */
 void asm_extend(unsigned size, bool is_signed, unsigned target, struct operand operand);
 void asm_stack(unsigned opcode, unsigned number);

@@ -48,8 +48,10 @@ static void update_state(const struct vki_sigcontext *host)
     meter.clock = values[CLOCK];
 }
 
-/* A signal that was sent may arrive anywhere, and Valgrind only queues it. */
-static void catch_fault(Int signal, vki_siginfo_t *info, struct vki_ucontext *context)
+/* A signal that was sent may arrive anywhere, and Valgrind only queues it. Some emulators call
+ * handlers with the stack misaligned. */
+__attribute__((force_align_arg_pointer)) static void catch_fault(Int signal, vki_siginfo_t *info,
+                                                                 struct vki_ucontext *context)
 {
     if (info->si_code > VKI_SI_USER && arena_holds(PART_USUAL, context->uc_mcontext.rip))
         update_state(&context->uc_mcontext);

@@ -83,7 +83,8 @@ void gates_call_lightly(const void *function)
 static void move_vectors(unsigned opcode)
 {
     for (unsigned number = XMM3; number < REGISTER_COUNT; number++)
-        asm_vex(32, opcode, number, 0, at(RSP, (int32_t)(number - XMM3) * CELL_BYTES));
+        asm_vex(host_has.avx ? 32 : 16, opcode, number, 0,
+                at(RSP, (int32_t)(number - XMM3) * CELL_BYTES));
 }
 
 const void *gates_keeping(const void *function, bool keeps_vectors)
