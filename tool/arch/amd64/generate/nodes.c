@@ -110,10 +110,8 @@ void nodes_find_uses(void)
         for (unsigned index = 0; index < node->input_count; index++) {
             struct node *input = node->inputs[index];
             if (input && !input->last_use) input->last_use = position;
-        }
-        if (node->written_pin) {
-            node->inputs[0]->wish = node->written_pin;
-            node->inputs[0]->wished_at = position;
+            if (input && node->written_pin)
+                input->wish = node->written_pin, input->wished_at = position;
         }
     }
 }

@@ -29,7 +29,11 @@ struct node {
     Addr instruction; /* the program's */
     uint64_t reads;   /* the slots that must be up to date here */
     uint64_t writes;  /* it is needed if one of these is read */
-    uint32_t opcode;
+    union {
+        uint32_t opcode;
+        int32_t delay; /* of a cache test's time, past the clock */
+    };
+    uint16_t span;     /* the bytes that a cache test covers */
     uint8_t size;      /* of the operation, in bytes */
     uint8_t scale;     /* of the index */
     uint8_t condition; /* or ALWAYS */

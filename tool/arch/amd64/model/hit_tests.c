@@ -9,11 +9,10 @@
 /* One test fails on any access that crosses a line. Spans from this size get one for each end. */
 #define TWO_TESTS_BYTES 17
 
-/* A test's node has the site as its subject, and its time past the clock as its opcode. */
 static struct node *describe(struct node *node, struct site *site, int32_t tick)
 {
     node->subject = site;
-    node->opcode = (uint32_t)tick * STAMPED_TICK;
+    node->delay = tick * STAMPED_TICK;
     return node_effect(node, 0);
 }
 
@@ -27,15 +26,15 @@ static void stamp_unless(enum condition misses, const struct node *node,
                          const struct stamped_cache *cache)
 {
     asm_jump(misses, arena_next(PART_RARE));
-    if (node->opcode) asm_op(8, OP_LEA, RCX, at(CLOCK, (int32_t)node->opcode));
-    asm_store(8, hinted(cache->stamps), node->opcode ? RCX : CLOCK);
+    if (node->delay) asm_op(8, OP_LEA, RCX, at(CLOCK, node->delay));
+    asm_store(8, hinted(cache->stamps), node->delay ? RCX : CLOCK);
 }
 
 /* The lowest address is in RCX. */
 static void simulate_and_rejoin(const struct node *node, struct miss_kind kind)
 {
     const void *routine = miss_code_for(kind);
-    int32_t delay = kind.leads ? 0 : (int32_t)node->opcode;
+    int32_t delay = kind.leads ? 0 : node->delay;
     asm_constant(RAX, (Addr)node->subject);
     if (delay) asm_immediate(8, OP_ADD, direct(CLOCK), delay);
     uint32_t held = registers_temporaries() & INTEGER_TEMPORARIES;
@@ -93,7 +92,7 @@ static void write_fetch(struct node *node)
                              .access = SITE_FETCH,
                              .span = goes_on || !((address ^ last) >> levels.smallest_line_bits),
                              .goes_on = goes_on,
-                             .leads = node->opcode == LEADING_FETCH * STAMPED_TICK});
+                             .leads = node->delay == LEADING_FETCH * STAMPED_TICK});
 }
 
 struct node *hit_tests_fetch(struct site *site, Addr address, int32_t tick)
@@ -114,12 +113,11 @@ static void test_bytes(const struct node *node, struct operand address, unsigned
     stamp_unless(IF_ABOVE, node, cache);
 }
 
-/* Its clean bits hold the span, since it has no value. */
 static void write_data(struct node *node)
 {
     struct site_shape shape = ((struct site *)node->subject)->shape;
     struct operand lowest = address_in(node);
-    unsigned span = node->clean_bits;
+    unsigned span = node->span;
     if (lowest.base == NO_REGISTER && lowest.index == NO_REGISTER) {
         Addr address = (Addr)(Word)lowest.offset;
         test_known_line(node, SIDE_DATA, address);
@@ -141,5 +139,5 @@ static void write_data(struct node *node)
 void hit_tests_data(struct site *site, struct node *base, int32_t offset, unsigned span,
                     int32_t tick)
 {
-    describe(integers_at(write_data, 0, base, offset), site, tick)->clean_bits = (uint16_t)span;
+    describe(integers_at(write_data, 0, base, offset), site, tick)->span = (uint16_t)span;
 }

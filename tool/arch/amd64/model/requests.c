@@ -22,6 +22,7 @@ static bool may_skip;
 static struct block_code *present_block;
 static uint8_t *bypass_end;
 static struct node *first_stretch; /* if the block starts with it */
+static struct node *warm_start;    /* that, if a fetch has been moved before it */
 static int32_t ticks[SIDE_COUNT];  /* since the stretch began */
 
 static void write_stretch(struct node *node)
@@ -30,7 +31,7 @@ static void write_stretch(struct node *node)
     const struct stretch *stretch = node->subject;
     bool vectors = registers_temporaries() & VECTOR_TEMPORARIES;
     if (!arming_gates[vectors]) arming_gates[vectors] = gates_keeping((void *)stretch_arm, vectors);
-    if (node->opcode) present_block->warm_entry = asm_next;
+    if (node == warm_start) present_block->warm_entry = asm_next;
     if (stretch->clock_step) {
         asm_constant(RAX, stretch->clock_step);
         asm_op(8, OP_ADD, CLOCK, direct(RAX));
@@ -81,7 +82,7 @@ static void add_fetch(const struct request *request)
         hit_tests_fetch(site, request->address, leads ? LEADING_FETCH : ticks[SIDE_CODE]++);
     if (leads) {
         node_move_after(node, nodes.first);
-        first_stretch->opcode = true;
+        warm_start = first_stretch;
     }
     if (!may_skip) exit_rules.warm = (struct span){last_line, last_line + line_bytes};
 }
@@ -125,6 +126,7 @@ bool requests_may_leave_clock(void)
 void requests_start_block(struct block_code *block)
 {
     present_block = block;
+    warm_start = NULL;
 }
 
 void requests_start_twin(void)

@@ -43,7 +43,7 @@ static struct onward have_translated(Addr address, VexGuestAMD64State *state)
     return (struct onward){dispatcher_search, (UWord)state};
 }
 
-static const void *connect(struct link *link, struct block_code *block)
+static const void *join(struct link *link, struct block_code *block)
 {
     const void *entry = link->warm ? block->warm_entry : block->entry;
     asm_aim((uint8_t *)(Addr)link->branch_end, entry);
@@ -57,7 +57,7 @@ static struct onward follow_link(UWord first, UWord second, VexGuestAMD64State *
     (void)second;
     struct link *link = (struct link *)first;
     struct block_code *block = VG_(HT_lookup)(table, link->target);
-    return block ? (struct onward){connect(link, block), 0} : have_translated(link->target, state);
+    return block ? (struct onward){join(link, block), 0} : have_translated(link->target, state);
 }
 
 static struct onward search(UWord address, UWord second, VexGuestAMD64State *state)
@@ -151,7 +151,7 @@ static void add_link(uint8_t *branch_end, Addr target, bool warm)
     asm_next = (uint8_t *)(link + 1);
     arena_enter(part);
     struct block_code *block = VG_(HT_lookup)(table, target);
-    if (block) connect(link, block);
+    if (block) join(link, block);
 }
 
 void blocks_branch_to(enum condition condition, Addr target, bool warm)

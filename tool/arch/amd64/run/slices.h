@@ -7,7 +7,7 @@
 
 #include "tool/arch/amd64/run/blocks.h"
 
-/* Whether a block is entered from the dispatcher, or the slice is over. */
+/* Goes on from the dispatcher to a block, unless the slice is over. */
 struct onward slices_enter(const struct block_code *block, VexGuestAMD64State *state);
 
 /* Writes the check that a block starts with. One that may not move the clock must count itself. */
