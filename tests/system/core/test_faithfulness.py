@@ -20,7 +20,8 @@ def test_random_arithmetic_gives_the_same_bits_and_counts(seed):
     assert len(bare.stdout) > 10000
     plainer = tool("--host-extensions=no", program)
     assert plainer.profile.cost() == ours.profile.cost()
-    for result in (ours, plainer, tool("--instr-atstart=no", program), tool("--cache-sim=no", program)):
+    others = [tool(option, program) for option in ("--instr-atstart=no", "--cache-sim=no")]
+    for result in (ours, plainer, *others):
         agreeing = os.path.commonprefix([result.stdout, bare.stdout])
         assert len(agreeing) == len(bare.stdout) == len(result.stdout)
     # Cachegrind also lists lines that it translated and never ran.

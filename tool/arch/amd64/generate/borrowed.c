@@ -51,7 +51,7 @@ static IRSB *build_block(void *closure, IRSB *decoded, const VexGuestLayout *lay
     IROp operation = routine->operation;
     IRSB *out = deepCopyIRSBExceptStmts(decoded);
     IRType types[1 + MAX_OPERANDS];
-    IRExpr *in[MAX_OPERANDS];
+    IRExpr *in[MAX_OPERANDS] = {NULL};
     unsigned count = 0;
     typeOfPrimop(operation, &types[0], &types[1], &types[2], &types[3], &types[4]);
     for (; count < MAX_OPERANDS && types[1 + count] != Ity_INVALID; count++)
