@@ -1,6 +1,6 @@
 # The only build. Each folder states its own targets in a build.mk; all output goes under $(BUILD).
 
-VERSION := 0.1.0
+VERSION := 0.2.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PREFIX ?= /usr/local
