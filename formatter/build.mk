@@ -18,7 +18,7 @@ ask_about_packages = $(shell pkg-config $(1) \
 COMMAND_CFLAGS += $(patsubst -I%,-isystem %,$(call ask_about_packages,--cflags))
 COMMAND_LIBS += $(call ask_about_packages,--libs) -lm
 
-$(BUILD)/host/%.o: %.c
+$(BUILD)/host/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	$(CC) $(COMMON_FLAGS) $(COMMAND_CFLAGS) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
 

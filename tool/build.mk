@@ -29,7 +29,7 @@ TOOL_LDFLAGS = -static -nodefaultlibs -nostartfiles -u _start -Wl,--build-id=non
 
 all: $(TOOL)
 
-$(BUILD)/tool-objects/%.o: %.c
+$(BUILD)/tool-objects/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	$(CC) $(COMMON_FLAGS) $(CFLAGS) $(TOOL_CFLAGS) -c -o $@ $<
 

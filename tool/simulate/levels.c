@@ -66,7 +66,7 @@ static void select_side(enum side side, ThreadId thread)
     struct first_level *level = &levels.first[side];
     void **memory = &memories[thread][side];
     if (!levels.is_stamped[side]) {
-        if (!*memory) *memory = memory_allocate(bytes_of(side));
+        if (!*memory) *memory = memory_pages(bytes_of(side)); /* it may be huge */
         cache_init(&level->plain, shape_of(side), *memory);
     } else if (*memory) {
         VG_(memcpy)(running[side], *memory, bytes_of(side));
@@ -89,8 +89,13 @@ void levels_clear(ThreadId thread)
 {
     if (thread == selected) selected = VG_INVALID_THREADID;
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        VG_(free)(memories[thread][side]);
-        memories[thread][side] = NULL;
+        void **memory = &memories[thread][side];
+        if (levels.is_stamped[side]) {
+            VG_(free)(*memory);
+            *memory = NULL;
+        } else if (*memory) {
+            VG_(memset)(*memory, 0, bytes_of(side));
+        }
     }
 }
 

@@ -85,12 +85,6 @@ static size_t make_run(struct site_shape *sites, struct site_plan *plans, size_t
     plans[0].span = (unsigned)(length == 1 ? sites[0].size : high - low);
     plans[0].base = plans[0].value;
     plans[0].offset = (int32_t)low;
-    if (plans[0].value->tag == Iex_RdTmp) {
-        /* One step back, the program's own access can keep its constant in its instruction. */
-        struct sum step = steps.items[plans[0].value->Iex.RdTmp.tmp];
-        plans[0].base = IRExpr_RdTmp(step.base);
-        plans[0].offset += (int32_t)step.offset;
-    }
     return length;
 }
 

@@ -13,7 +13,7 @@
 
 static const uint8_t argument_registers[] = {RDI, RSI, RDX, RCX, R8};
 
-/* Whether an argument from this one on is only in a register. */
+/* Whether an argument from this one on is in that register. */
 static bool is_awaited(const struct node *node, unsigned index, unsigned number)
 {
     for (; index < node->input_count; index++)

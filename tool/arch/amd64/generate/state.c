@@ -11,8 +11,7 @@
 
 static struct node *values[SLOT_COUNT]; /* NULL if not read or written yet */
 static struct node *anchor;             /* after which the state was last unknown */
-
-static Addr operation_put_at; /* the latest instruction that set the flags */
+static Addr operation_put_at;           /* the latest instruction that set the flags */
 
 void state_forget(void)
 {
