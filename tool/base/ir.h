@@ -14,6 +14,13 @@ static inline IRExpr *ir_pointer(const void *pointer)
     return mkIRExpr_HWord((HWord)pointer);
 }
 
+/* As typeOfIRExpr(), and much faster. */
+static inline IRType ir_type_of_atom(const IRTypeEnv *types, const IRExpr *atom)
+{
+    return atom->tag == Iex_RdTmp ? types->types[atom->Iex.RdTmp.tmp]
+                                  : typeOfIRConst(atom->Iex.Const.con);
+}
+
 /* Evaluates an expression into a new temporary. */
 static inline IRExpr *ir_value(IRSB *out, IRExpr *expression)
 {
@@ -40,11 +47,8 @@ static inline void ir_may_read_registers(IRDirty *call)
                                                       arch_integer_registers.size, 0, 0};
 }
 
-#define IR_LIGHT_CALL(out, guard, function, arguments)                                             \
-    ir_call_lightly(out, guard, #function, (void *)(function), arguments)
-
 /* The function may read the program's integer registers. */
 #define IR_CALL(out, guard, function, arguments)                                                   \
-    ir_may_read_registers(IR_LIGHT_CALL(out, guard, function, arguments))
+    ir_may_read_registers(ir_call_lightly(out, guard, #function, (void *)(function), arguments))
 
 #endif

@@ -15,7 +15,8 @@ static WordFM *parked; /* by the stack pointer of the newest frame */
 void stacks_move_to(uint64_t *account)
 {
     static const struct guise *worn;
-    stacks_set_account(account);
+    meter_bill();
+    meter.account = account;
     if (!guises_in_use || stacks_context()->guise == worn) return;
     worn = stacks_context()->guise;
     running_stack.top->return_address |= FRAME_WATCHED;

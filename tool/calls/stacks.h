@@ -44,13 +44,7 @@ static inline struct context *stacks_context(void)
     return context_of_account(meter.account);
 }
 
-static inline void stacks_set_account(uint64_t *account)
-{
-    meter_bill();
-    meter.account = account;
-}
-
-/* The same for the slow paths, where the guise may change too. */
+/* Bills the running account, and makes this the running one. The guise may change with it. */
 void stacks_move_to(uint64_t *account);
 
 struct stack *stacks_new(enum root root, ThreadId thread);

@@ -161,7 +161,7 @@ static bool add_statement(struct scan *scan, const IRStmt *statement)
     case Ist_Exit:
         scan->end = END_AT_EXIT;
         add_branch(scan, statement);
-        return exit_is_fault(statement);
+        return statement->Ist.Exit.jk == Ijk_SigSEGV; /* like any fault, it ends no stretch */
     default: return true;
     }
 }

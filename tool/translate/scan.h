@@ -50,10 +50,4 @@ void scan_stretch(struct scan *scan, bool keep_empty);
 /* After END_AT_GUARDED: makes that access a stretch, and returns its guard. */
 IRExpr *scan_guarded(struct scan *scan);
 
-/* An exit that is taken only to raise a fault, which like any fault does not end a stretch. */
-static inline bool exit_is_fault(const IRStmt *exit)
-{
-    return exit->Ist.Exit.jk == Ijk_SigSEGV;
-}
-
 #endif

@@ -105,7 +105,7 @@ static void add_assignment(IRTemp temporary, IRExpr *expression)
 
 static void add_write(Int offset, IRExpr *atom)
 {
-    IRType type = type_of_atom(out, atom);
+    IRType type = ir_type_of_atom(out->tyenv, atom);
     is_plain &= is_piece(offset, type);
     if (!is_plain) return;
     pieces_remove_overlapping(&known, piece_at(offset, type));

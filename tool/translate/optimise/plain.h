@@ -3,7 +3,7 @@
 #ifndef TOOL_TRANSLATE_OPTIMISE_PLAIN_H
 #define TOOL_TRANSLATE_OPTIMISE_PLAIN_H
 
-#include "tool/base/sdk.h"
+#include "tool/base/ir.h"
 
 #define STATE_WORDS 128
 #define PIECES_PER_WORD 16
@@ -52,12 +52,6 @@ static inline void pieces_remove_overlapping(struct piece_set *set, struct piece
         0,      0xfffe, 0x0f36, 0xf0ca, 0x0316, 0x0c26, 0x304a, 0xc08a,
         0x0116, 0x0216, 0x0426, 0x0826, 0x104a, 0x204a, 0x408a, 0x808a};
     set->words[piece.word] &= (uint16_t)~overlapping[piece.number];
-}
-
-static inline IRType type_of_atom(const IRSB *block, const IRExpr *atom)
-{
-    return atom->tag == Iex_RdTmp ? block->tyenv->types[atom->Iex.RdTmp.tmp]
-                                  : typeOfIRConst(atom->Iex.Const.con);
 }
 
 /* A block with the same temporaries and end, and no statements yet. */

@@ -29,8 +29,8 @@ static bool is_overwritten(const IRSB *in, const IRStmt *statement)
 {
     switch (statement->tag) {
     case Ist_Put: {
-        struct piece piece =
-            piece_at(statement->Ist.Put.offset, type_of_atom(in, statement->Ist.Put.data));
+        struct piece piece = piece_at(statement->Ist.Put.offset,
+                                      ir_type_of_atom(in->tyenv, statement->Ist.Put.data));
         if (pieces_have(&overwritten, piece)) return true;
         pieces_add(&overwritten, piece);
         break;
@@ -117,6 +117,6 @@ IRSB *sweep_writes(const IRSB *in, precision_test *must_be_current, VexRegisterU
     static VexRegisterUpdates latest = VexRegUpd_INVALID;
     if (updates != latest) find_lagging(must_be_current, latest = updates);
     overwritten = (struct piece_set){0};
-    pieces_add(&overwritten, piece_at(in->offsIP, type_of_atom(in, in->next)));
+    pieces_add(&overwritten, piece_at(in->offsIP, ir_type_of_atom(in->tyenv, in->next)));
     return sweep(in, true);
 }

@@ -3,7 +3,6 @@
 #include "tool/arch/amd64/generate/registers.h"
 #include "tool/arch/amd64/generate/vectors.h"
 #include "tool/arch/amd64/run/gates.h"
-#include "tool/base/ir.h"
 #include "tool/base/memory.h"
 #include "tool/base/pairs.h"
 
@@ -158,7 +157,8 @@ static struct routine *routine_like(struct routine wanted)
     return routine;
 }
 
-struct node *borrowed_operation(IROp operation, IRExpr *const *operands, unsigned count)
+struct node *borrowed_operation(IROp operation, IRExpr *const *operands, unsigned count,
+                                IRType result)
 {
     struct routine wanted = {.operation = operation};
     struct node *inputs[MAX_OPERANDS];
@@ -167,12 +167,10 @@ struct node *borrowed_operation(IROp operation, IRExpr *const *operands, unsigne
         if (operands[index]->tag == Iex_Const && operands[index]->Iex.Const.con->tag == Ico_U8)
             wanted.fixed[index] = IS_FIXED | operands[index]->Iex.Const.con->Ico.U8;
     }
-    IRType types[1 + MAX_OPERANDS];
-    typeOfPrimop(operation, &types[0], &types[1], &types[2], &types[3], &types[4]);
-    struct node *node = vectors_give_type(node_add(write_borrowed, 8, NULL, NULL), types[0]);
+    struct node *node = vectors_give_type(node_add(write_borrowed, 8, NULL, NULL), result);
     for (unsigned index = 0; index < count; index++)
         node_set_input(node, INPUT_REST + index, inputs[index]);
     node->subject = routine_like(wanted);
-    node->constant = sizeofIRType(types[0]);
+    node->constant = sizeofIRType(result);
     return node;
 }

@@ -10,7 +10,8 @@ void borrowed_start(VexTranslateResult (*translate)(VexTranslateArgs *),
                     const VexTranslateArgs *translation);
 
 /* The node has the operands from INPUT_REST on. */
-struct node *borrowed_operation(IROp operation, IRExpr *const *operands, unsigned count);
+struct node *borrowed_operation(IROp operation, IRExpr *const *operands, unsigned count,
+                                IRType result);
 
 /* Writes the call for such a node, which leaves the result in RAX or XMM0. */
 void borrowed_write_call(struct node *node);

@@ -79,7 +79,7 @@ struct node *conditions_compare(enum condition condition, unsigned size, struct 
         return comparison(OP_CMP, condition, size, left, right);
     if (left->write == write_truth) return condition == IF_ZERO ? conditions_not(left) : left;
     if (!integers_is_and(left)) return comparison(OP_CMP, condition, size, left, right);
-    return comparison(OP_TEST, condition, size < left->size ? size : left->size, left->inputs[0],
+    return comparison(OP_TEST, condition, VG_MIN(size, left->size), left->inputs[0],
                       left->inputs[1]);
 }
 
@@ -134,8 +134,7 @@ struct node *conditions_choose(struct node *truth, struct node *if_true, struct 
     struct node *node = conditions_add(write_choice, truth);
     node_set_input(node, INPUT_IF_TRUE, if_true);
     node_set_input(node, INPUT_IF_FALSE, if_false);
-    node->bytes = if_true->bytes < if_false->bytes ? if_true->bytes : if_false->bytes;
-    node->clean_bits =
-        if_true->clean_bits > if_false->clean_bits ? if_true->clean_bits : if_false->clean_bits;
+    node->bytes = VG_MIN(if_true->bytes, if_false->bytes);
+    node->clean_bits = VG_MAX(if_true->clean_bits, if_false->clean_bits);
     return node;
 }

@@ -14,16 +14,11 @@ struct sum {
 
 static node_writer write_sum, write_binary, write_shift, write_extension;
 
-static unsigned lesser(unsigned left, unsigned right)
-{
-    return left < right ? left : right;
-}
-
 /* Operations on fewer than four bytes are done on four, which clears the other four. */
 static struct node *operation(node_writer *write, unsigned opcode, unsigned size, struct node *left,
                               struct node *right)
 {
-    struct node *node = node_add(write, size < 4 ? 4 : size, left, right);
+    struct node *node = node_add(write, VG_MAX(size, 4), left, right);
     node->opcode = opcode;
     node->clean_bits = node->size * 8;
     return node;
@@ -121,7 +116,7 @@ struct node *integers_at(node_writer *write, unsigned size, struct node *address
 
 struct node *integers_add(unsigned size, struct node *left, struct node *right)
 {
-    struct node *node = with_sum(write_sum, size < 4 ? 4 : size, integers_low_bytes(left, size),
+    struct node *node = with_sum(write_sum, VG_MAX(size, 4), integers_low_bytes(left, size),
                                  integers_low_bytes(right, size));
     node->opcode = OP_ADD;
     node->clean_bits = node->size * 8;
@@ -139,16 +134,15 @@ struct node *integers_binary(unsigned opcode, unsigned size, struct node *left, 
         if (left->clean_bits <= __builtin_ctzl(~constant | (uint64_t)1 << 63)) return left;
         if (constant == UINT8_MAX || constant == UINT16_MAX || constant == UINT32_MAX)
             return integers_extend(left, right->clean_bits / 8U, false);
-        if (constant <= UINT32_MAX) size = lesser(size, 4);
+        if (constant <= UINT32_MAX) size = VG_MIN(size, 4);
     }
     left = integers_low_bytes(left, size);
     right = integers_low_bytes(right, size);
     struct node *node = operation(write_binary, opcode, size, left, right);
-    unsigned narrower = lesser(left->clean_bits, right->clean_bits);
+    uint16_t clean = opcode == OP_AND ? VG_MIN(left->clean_bits, right->clean_bits)
+                                      : VG_MAX(left->clean_bits, right->clean_bits);
     if (opcode == OP_AND || opcode == OP_OR || opcode == OP_XOR)
-        node->clean_bits = (uint16_t)lesser(
-            node->clean_bits,
-            opcode == OP_AND ? narrower : left->clean_bits + right->clean_bits - narrower);
+        node->clean_bits = VG_MIN(node->clean_bits, clean);
     return node;
 }
 
@@ -164,10 +158,9 @@ struct node *integers_shift(unsigned opcode, unsigned size, struct node *value, 
 {
     if (bits == 0) return value;
     struct node *node = operation(write_shift, opcode, size, value, NULL);
-    int64_t clean = lesser(value->clean_bits, node->clean_bits);
+    int64_t clean = VG_MIN(value->clean_bits, node->clean_bits);
     node->constant = bits;
-    if (opcode == OP_SHL)
-        node->clean_bits = (uint16_t)lesser(node->clean_bits, (unsigned)(clean + bits));
+    if (opcode == OP_SHL) node->clean_bits = (uint16_t)VG_MIN(node->clean_bits, clean + bits);
     if (opcode == OP_SHR) node->clean_bits = (uint16_t)(clean > bits ? clean - bits : 0);
     return node;
 }

@@ -137,7 +137,7 @@ static void write_store_if(struct node *node)
 void memory_store_if(const IRStoreG *store)
 {
     guarded(write_store_if, store->guard, store->addr, vectors_typed_value(store->data),
-            typeOfIRExpr(nodes.types, store->data));
+            type_of(store->data));
 }
 
 static void write_swap(struct node *node)

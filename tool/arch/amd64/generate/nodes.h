@@ -7,6 +7,7 @@
 #define TOOL_ARCH_AMD64_GENERATE_NODES_H
 
 #include "tool/arch/amd64/run/convention.h"
+#include "tool/base/ir.h"
 
 /* The guest state's first words, up to the vectors, are followed one by one. Each is a slot. */
 #define SLOT_OF(offset) ((offset) / 8)
@@ -85,6 +86,11 @@ struct node *node_may_fault(struct node *node);
 
 /* The value of a temporary or an integer constant. */
 struct node *node_of(const IRExpr *atom);
+
+static inline IRType type_of(const IRExpr *atom)
+{
+    return ir_type_of_atom(nodes.types, atom);
+}
 
 /* Whether it is a constant that an instruction of this size can hold. */
 static inline bool node_is_immediate(const struct node *node, unsigned size)

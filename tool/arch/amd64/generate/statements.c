@@ -10,12 +10,6 @@
 #include "tool/arch/amd64/generate/vector_operations.h"
 #include "tool/arch/amd64/generate/vectors.h"
 
-static IRType type_of(const IRExpr *atom)
-{
-    return atom->tag == Iex_RdTmp ? nodes.types->types[atom->Iex.RdTmp.tmp]
-                                  : typeOfIRConst(atom->Iex.Const.con);
-}
-
 static struct node *operation_on(IROp operation, IRExpr *const *operands, unsigned count,
                                  IRType type)
 {
@@ -31,9 +25,9 @@ static struct node *operation_on(IROp operation, IRExpr *const *operands, unsign
         struct node *left = as_integer(values[0]);
         node = scalar_operation(operation, left, values[1] ? as_integer(values[1]) : NULL);
     } else {
-        node = vector_operation(operation, operands, count);
+        node = vector_operation(operation, operands, count, type);
     }
-    return node ? node : borrowed_operation(operation, operands, count);
+    return node ? node : borrowed_operation(operation, operands, count, type);
 }
 
 static struct node *choice(const IRExpr *expression)

@@ -67,8 +67,7 @@ static struct node *shift_by(struct instruction_form found, IRExpr *const *opera
 static struct node *from_table(struct instruction_form found, IRExpr *const *operands,
                                unsigned count, IRType result)
 {
-    const IRExpr *mode =
-        count > 1 && typeOfIRExpr(nodes.types, operands[0]) == Ity_I32 ? *operands++ : NULL;
+    const IRExpr *mode = count > 1 && type_of(operands[0]) == Ity_I32 ? *operands++ : NULL;
     count -= mode != NULL;
     if (mode && found.form & TRUNCATES && is_constant(mode, Irrm_ZERO)) found.opcode--, mode = NULL;
     if (mode && is_constant(mode, Irrm_NEAREST)) mode = NULL;
@@ -138,22 +137,23 @@ static struct node *change_sign(unsigned opcode, uint64_t mask, const IRExpr *op
 static struct node *invert(unsigned bytes, const IRExpr *operand)
 {
     struct node *value = vectors_value(operand);
-    return vectors_instruction(VEX(V_66_0F, 0xef), bytes, value, vectors_ones(bytes), NO_IMMEDIATE);
+    return vectors_instruction(VEX_XOR, bytes, value, vectors_ones(bytes), NO_IMMEDIATE);
 }
 
-struct node *vector_operation(IROp operation, IRExpr *const *operands, unsigned count)
+struct node *vector_operation(IROp operation, IRExpr *const *operands, unsigned count,
+                              IRType result)
 {
     struct node *node;
     switch (operation) {
     case Iop_NotV128: return invert(16, operands[0]);
     case Iop_NotV256: return host_has.avx2 ? invert(32, operands[0]) : NULL;
-    case Iop_NegF32: return change_sign(VEX(V_66_0F, 0xef), (uint64_t)1 << 31, operands[0]);
-    case Iop_NegF64: return change_sign(VEX(V_66_0F, 0xef), (uint64_t)1 << 63, operands[0]);
-    case Iop_AbsF64: return change_sign(VEX(V_66_0F, 0xdb), INT64_MAX, operands[0]);
+    case Iop_NegF32: return change_sign(VEX_XOR, (uint64_t)1 << 31, operands[0]);
+    case Iop_NegF64: return change_sign(VEX_XOR, (uint64_t)1 << 63, operands[0]);
+    case Iop_AbsF64: return change_sign(VEX_AND, INT64_MAX, operands[0]);
     case Iop_SarN64x2: /* the host has none, but blends only want the sign spread */
         if (operands[1]->tag != Iex_Const || operands[1]->Iex.Const.con->Ico.U8 != 63) return NULL;
         node = vectors_value(operands[0]);
-        return vectors_instruction(VEX(V_66_0F38, 0x37), 16, as_vector(node_constant(0)), node,
+        return vectors_instruction(VEX_GREATER, 16, as_vector(node_constant(0)), node,
                                    NO_IMMEDIATE);
     case Iop_CmpF64:
         node = vectors_typed_value(operands[0]);
@@ -162,15 +162,13 @@ struct node *vector_operation(IROp operation, IRExpr *const *operands, unsigned 
         return node;
     case Iop_MAddF32:
     case Iop_MAddF64:
-        node = borrowed_operation(operation, operands, count);
+        node = borrowed_operation(operation, operands, count, result);
         if (host_has.fma) node->write = write_fused;
         node->size = operation == Iop_MAddF64 ? 8 : 4;
         return node;
     default: break;
     }
     struct instruction_form found = instructions[operation - Iop_INVALID];
-    IRType types[5];
     if (!found.opcode || (found.form & (YMM | IS_NEW) && !host_has.avx2)) return NULL;
-    typeOfPrimop(operation, &types[0], &types[1], &types[2], &types[3], &types[4]);
-    return from_table(found, operands, count, types[0]);
+    return from_table(found, operands, count, result);
 }

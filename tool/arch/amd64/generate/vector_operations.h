@@ -5,6 +5,7 @@
 #include "tool/arch/amd64/generate/nodes.h"
 
 /* Returns NULL for an operation that is not here. */
-struct node *vector_operation(IROp operation, IRExpr *const *operands, unsigned count);
+struct node *vector_operation(IROp operation, IRExpr *const *operands, unsigned count,
+                              IRType result);
 
 #endif

@@ -82,7 +82,7 @@ struct node *vectors_ones(unsigned bytes)
 
 static struct node *with_clean_bits(struct node *node, const struct node *source, unsigned most)
 {
-    node->clean_bits = (uint16_t)(source->clean_bits < most ? source->clean_bits : most);
+    node->clean_bits = (uint16_t)VG_MIN(source->clean_bits, most);
     return node;
 }
 
@@ -212,8 +212,7 @@ struct node *vectors_value(const IRExpr *atom)
 
 struct node *vectors_typed_value(const IRExpr *atom)
 {
-    return (vectors_hold(typeOfIRExpr(nodes.types, atom)) ? as_vector
-                                                          : as_integer)(vectors_value(atom));
+    return (vectors_hold(type_of(atom)) ? as_vector : as_integer)(vectors_value(atom));
 }
 
 /* clang-format off */

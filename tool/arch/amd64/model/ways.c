@@ -1,11 +1,7 @@
 #include "tool/arch/amd64/model/ways.h"
 
 #define EQUAL VEX(V_66_0F38, 0x29)
-#define GREATER VEX(V_66_0F38, 0x37)
 #define SIGNS VEX(V_66_0F, 0x50)
-#define AND VEX(V_66_0F, 0xdb)
-#define OR VEX(V_66_0F, 0xeb)
-#define XOR VEX(V_66_0F, 0xef)
 
 /* The ways in a vector. */
 static int32_t group_size(void)
@@ -63,7 +59,7 @@ void ways_search(const struct stamped_cache *cache)
     spread_tag();
     for (int32_t way = 0; way < ways; way = next_group(way, ways)) {
         combine_group(EQUAL, way ? XMM2 : XMM1, XMM0, ways_at(cache->tags, way), ways);
-        if (way) vector_op(OR, XMM1, XMM1, direct(XMM2));
+        if (way) vector_op(VEX_OR, XMM1, XMM1, direct(XMM2));
     }
     vector_op(SIGNS, RAX, 0, direct(XMM1));
     asm_op(4, OP_TEST, RAX, direct(RAX));
@@ -72,15 +68,15 @@ void ways_search(const struct stamped_cache *cache)
 /* XMM0 = the lesser of XMM0 and XMM1, word by word. */
 static void keep_lesser(unsigned bytes)
 {
-    asm_vex(bytes, GREATER, XMM2, XMM0, direct(XMM1));
+    asm_vex(bytes, VEX_GREATER, XMM2, XMM0, direct(XMM1));
     if (host_has.avx) {
         asm_vex(bytes, VEX(V_66_0F3A, 0x4b), XMM0, XMM0, direct(XMM1)); /* blend */
         asm_byte((XMM2 - XMM0) << 4);
         return;
     }
-    asm_vex(bytes, XOR, XMM1, XMM1, direct(XMM0));
-    asm_vex(bytes, AND, XMM1, XMM1, direct(XMM2));
-    asm_vex(bytes, XOR, XMM0, XMM0, direct(XMM1));
+    asm_vex(bytes, VEX_XOR, XMM1, XMM1, direct(XMM0));
+    asm_vex(bytes, VEX_AND, XMM1, XMM1, direct(XMM2));
+    asm_vex(bytes, VEX_XOR, XMM0, XMM0, direct(XMM1));
 }
 
 void ways_find_oldest(const struct stamped_cache *cache)
@@ -91,7 +87,7 @@ void ways_find_oldest(const struct stamped_cache *cache)
     int32_t ways = (int32_t)cache->map.ways;
     for (int32_t way = 0; way < ways; way = next_group(way, ways)) {
         load_group(XMM2, at_static(&marks[way]), ways);
-        combine_group(XOR, way ? XMM1 : XMM0, XMM2, ways_at(cache->stamps, way), ways);
+        combine_group(VEX_XOR, way ? XMM1 : XMM0, XMM2, ways_at(cache->stamps, way), ways);
         if (way) keep_lesser((unsigned)group_size() * sizeof(uint64_t));
     }
     if (host_has.avx2 && ways >= group_size()) {

@@ -44,7 +44,7 @@ uint8_t *arena_next(enum part part)
 
 uint8_t *arena_align(void)
 {
-    return asm_next = (uint8_t *)VG_ROUNDUP(asm_next, 64);
+    return asm_next = (uint8_t *)VG_ROUNDUP(asm_next, HOST_LINE_BYTES);
 }
 
 void arena_branch_off(enum condition condition)

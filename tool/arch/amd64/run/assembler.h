@@ -21,7 +21,7 @@ enum condition {
 #define BYTE_OPERAND (1 << 19)
 enum opcode {
     OP_ADD = 0x03, OP_OR = 0x0b, OP_AND = 0x23, OP_SUB = 0x2b, OP_XOR = 0x33, OP_CMP = 0x3b,
-    OP_ADD_TO_MEMORY = 0x01, OP_SUB_FROM_MEMORY = 0x29, OP_CMP_MEMORY = 0x39, OP_TEST = 0x85,
+    OP_ADD_TO_MEMORY = 0x01, OP_SUB_FROM_MEMORY = 0x29, OP_TEST = 0x85,
     OP_STORE = 0x89, OP_LOAD = 0x8b, OP_LEA = 0x8d, OP_MULTIPLY = 0x0faf, OP_MOVE_IF = 0x0f40,
     OP_SET_IF = 0x0f90, OP_COMPARE_EXCHANGE = 0x0fb1,
     OP_SHL = WITH_FIELD(0xc1, 4), OP_SHR = WITH_FIELD(0xc1, 5), OP_SAR = WITH_FIELD(0xc1, 7),
@@ -43,7 +43,9 @@ enum {
 enum {
     VEX_LOAD = VEX(V_0F, 0x10), VEX_STORE = VEX(V_0F, 0x11), VEX_MOVE_LOW_HALF = VEX(V_F3_0F, 0x7e),
     VEX_FROM_INTEGER = VEX(V_66_0F, 0x6e), VEX_TO_INTEGER = VEX(V_66_0F, 0x7e),
-    VEX_INSERT_LANE = VEX(V_66_0F3A, 0x18), VEX_EXTRACT_LANE = VEX(V_66_0F3A, 0x19)
+    VEX_INSERT_LANE = VEX(V_66_0F3A, 0x18), VEX_EXTRACT_LANE = VEX(V_66_0F3A, 0x19),
+    VEX_AND = VEX(V_66_0F, 0xdb), VEX_OR = VEX(V_66_0F, 0xeb), VEX_XOR = VEX(V_66_0F, 0xef),
+    VEX_GREATER = VEX(V_66_0F38, 0x37) /* of signed words */
 };
 /* clang-format on */
 

@@ -8,8 +8,6 @@
  * those that a backward or a computed jump leads to. */
 #define EVENTS_PER_BLOCK 32
 
-static const void *clock_gate, *counting_gate;
-
 static struct onward charge(const struct block_code *block, VexGuestAMD64State *state, Int blocks)
 {
     Int left = (Int)state->host_EvC_COUNTER - blocks;
@@ -40,18 +38,8 @@ static struct onward check_failed(UWord block, UWord second, VexGuestAMD64State 
     return charge((struct block_code *)block, state, 0);
 }
 
-static const void *gate_to(junction *function)
-{
-    enum part part = arena_enter(PART_ROUTINES);
-    const void *gate = asm_next;
-    gates_go_to(function);
-    arena_enter(part);
-    return gate;
-}
-
 void slices_write_check(const struct block_code *block, bool counts_itself)
 {
-    if (!clock_gate) clock_gate = gate_to(clock_ran_out), counting_gate = gate_to(check_failed);
     if (counts_itself) {
         asm_op(4, OP_DEC, 0, in_state(offsetof(VexGuestAMD64State, host_EvC_COUNTER)));
         asm_jump(IF_SIGN, arena_next(PART_RARE));
@@ -59,6 +47,6 @@ void slices_write_check(const struct block_code *block, bool counts_itself)
     asm_op(8, OP_TEST, CLOCK, direct(CLOCK));
     arena_branch_off(IF_SIGN);
     asm_constant(RDI, (Addr)block);
-    asm_jump(ALWAYS, counts_itself ? counting_gate : clock_gate);
+    gates_go_to(counts_itself ? check_failed : clock_ran_out);
     arena_enter(PART_USUAL);
 }
