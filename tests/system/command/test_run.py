@@ -56,8 +56,8 @@ def test_a_refused_run_shows_no_earlier_profile():
     assert "no-such-program" in beachcache("run", "no-such-program", status=127).stderr
 
 
-def start(script):
-    process = subprocess.Popen([COMMAND, "run", "--", "sh", "-c", script], env=environment(),
+def start(*words):
+    process = subprocess.Popen([COMMAND, "run", "--", *words], env=environment(),
                                stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True,
                                stderr=subprocess.PIPE)
     assert process.stdout.readline() == "ready\n"
@@ -66,27 +66,38 @@ def start(script):
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGUSR1])
 def test_a_signal_reaches_the_program_and_its_death_is_ours(number):
-    with start("echo ready; read word") as process:
+    with start("sh", "-c", "echo ready; read word") as process:
         process.send_signal(number)
         assert process.wait(60) == -number
         assert "misses" in process.stderr.read()
 
 
 def test_a_program_that_handles_a_signal_decides_the_status():
-    with start("trap 'exit 7' TERM; echo ready; read word") as process:
+    # Not a shell's trap: one that comes just before `read` blocks is put off until it returns.
+    program = build_text("""
+        #include <signal.h>
+        #include <unistd.h>
+        static void leave(int number) { _exit(number == SIGTERM ? 7 : 1); }
+        int main(void) {
+            char byte;
+            signal(SIGTERM, leave);
+            write(1, "ready\\n", 6);
+            return (int)read(0, &byte, 1);
+        }""")
+    with start(program) as process:
         process.terminate()
         assert process.wait(60) == 7
 
 
 def test_killing_us_outright_takes_the_program_too():
-    with start("echo ready; read word") as process:
+    with start("sh", "-c", "echo ready; read word") as process:
         process.kill()
         assert process.stdout.read() == ""
     assert not any(name.endswith(".beachcache") and os.path.getsize(name) for name in os.listdir())
 
 
 def test_output_ends_when_the_program_closes_it():
-    with start("echo ready; exec >&-; read word") as process:
+    with start("sh", "-c", "echo ready; exec >&-; read word") as process:
         assert process.stdout.read() == "" and process.poll() is None
 
 
