@@ -12,7 +12,7 @@ struct meter meter __attribute__((aligned(64))) = {
 static void settle(void)
 {
     meter_bill();
-    meter_totals();
+    meter_instructions();
 }
 
 void meter_rewind(void)

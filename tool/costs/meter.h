@@ -21,7 +21,7 @@ struct meter {
     uint64_t *account;     /* the costs of the running calling context */
     bool simulating;       /* false while code is skipped */
     uint64_t totalled_clock;
-    uint64_t totals[MAX_EVENTS];
+    uint64_t totals[EVENT_DW + 1];
 };
 
 extern struct meter meter;
@@ -51,12 +51,12 @@ static inline void meter_bill(void)
     clock_unpack_into(meter.account, elapsed);
 }
 
-/* All that was collected so far in all threads. Zeroing the profile leaves it as it is. */
-static inline const uint64_t *meter_totals(void)
+/* Those collected so far in all threads. Zeroing the profile leaves the count as it is. */
+static inline uint64_t meter_instructions(void)
 {
     clock_unpack_into(meter.totals, (meter.clock - meter.totalled_clock) & meter.collecting);
     meter.totalled_clock = meter.clock;
-    return meter.totals;
+    return meter.totals[EVENT_IR];
 }
 
 static inline bool meter_needs_rewind(void)

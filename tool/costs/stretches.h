@@ -117,7 +117,6 @@ static inline void site_charge_slot(struct site *site, unsigned slot, unsigned e
 {
     site->counters[slot] += amount;
     meter.account[event] += amount & meter.collecting;
-    meter.totals[event] += amount & meter.collecting;
 }
 
 static inline void site_charge(struct site *site, unsigned event, uint64_t amount)

@@ -167,14 +167,14 @@ static void poll(void)
     VG_(free)(tallies);
     size_t context_count;
     contexts_all(&context_count);
-    uint64_t now = meter_totals()[EVENT_IR];
+    uint64_t now = meter_instructions();
     next_poll =
         now + VG_MAX(context_count * POLL_INSTRUCTIONS_PER_CONTEXT, now / POLLS_PER_DOUBLING);
 }
 
 static void poll_if_due(void)
 {
-    if (enabled && meter_totals()[EVENT_IR] >= next_poll) poll();
+    if (enabled && meter_instructions() >= next_poll) poll();
 }
 
 static void start(void)

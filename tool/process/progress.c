@@ -38,7 +38,7 @@ static void report(void)
     shown = true;
     VG_(printf)
     (CLEAR_LINE "beachcache: %u s, %'luM instructions %s\r", now / 1000,
-     meter_totals()[EVENT_IR] / 1000000, meter.simulating ? "so far" : "so far; now skipping");
+     meter_instructions() / 1000000, meter.simulating ? "so far" : "so far; now skipping");
 }
 
 static void erase(void)

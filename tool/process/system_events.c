@@ -62,7 +62,6 @@ static void charge(struct site *site, unsigned event, uint64_t amount)
 {
     site_charge_late(site, stretches_scope, event, amount);
     meter.account[event] += amount;
-    meter.totals[event] += amount;
 }
 
 /* A forked child's CPU clock starts again. */

@@ -32,7 +32,7 @@ static void discount(uint64_t instructions)
 
 static void set_pauses(unsigned pauses)
 {
-    uint64_t now = meter_totals()[EVENT_IR];
+    uint64_t now = meter_instructions();
     if (work_clock.pauses) discount(now - work_clock.paused_at);
     work_clock.paused_at = now;
     work_clock.pauses = pauses;
@@ -66,7 +66,7 @@ static void switch_thread(ThreadId thread)
 /* Code that waits is not watched. But a short slice that starts and ends in it did little else. */
 static void end_slice(void)
 {
-    uint64_t now = meter_totals()[EVENT_IR], length = now - slice_start;
+    uint64_t now = meter_instructions(), length = now - slice_start;
     bool spinning = meter.account && stacks_context()->function->waits;
     if (spinning && clocks[running].was_spinning && length <= LONGEST_SPINNING_SLICE &&
         !work_clock.pauses)

@@ -21,7 +21,7 @@ extern struct work_clock work_clock;
 
 static inline uint64_t work_clock_raw(void)
 {
-    return work_clock.pauses ? work_clock.paused_at : meter_totals()[EVENT_IR];
+    return work_clock.pauses ? work_clock.paused_at : meter_instructions();
 }
 
 static inline uint64_t work_of_process(void)

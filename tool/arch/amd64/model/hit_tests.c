@@ -35,11 +35,11 @@ static void simulate_and_rejoin(const struct node *node, struct miss_kind kind)
 {
     const void *routine = miss_code_for(kind);
     int32_t delay = kind.leads ? 0 : node->delay;
-    asm_constant(RAX, (Addr)node->subject);
     if (delay) asm_immediate(8, OP_ADD, direct(CLOCK), delay);
     uint32_t held = registers_temporaries() & INTEGER_TEMPORARIES;
     for (unsigned number = RAX; number <= R15; number++)
         if (held & BIT(number)) asm_stack(OP_PUSH, number);
+    asm_constant(SITE, (Addr)node->subject);
     asm_call(routine);
     for (unsigned number = R15 + 1; number-- > RAX;)
         if (held & BIT(number)) asm_stack(OP_POP, number);

@@ -10,7 +10,6 @@
 
 #define MAX_UNROLLED_WAYS 32
 #define WORD ((int32_t)sizeof(uint64_t))
-#define SITE R8
 
 /* Jumps to a place that is not written yet. */
 struct label {
@@ -41,13 +40,26 @@ struct operand miss_code_find_hint(const struct stamped_cache *cache, unsigned t
     return at(target, at_static(cache->hints).offset);
 }
 
-/* RDI = the number of the line of the address in RCX, plus `lines`. RSI = its set's number, times
- * `factor`. */
-static void find_set(const struct set_map *map, int32_t lines, int32_t factor)
+/* RDI = the number of the line of the address in RCX, plus `lines`. */
+static void find_line(const struct set_map *map, int32_t lines)
 {
     asm_load(8, RDI, direct(RCX));
     asm_immediate(8, OP_SHR, direct(RDI), (int32_t)map->line_bits);
     if (lines) asm_immediate(8, OP_ADD, direct(RDI), lines);
+}
+
+/* RSI = the number of that line's set, times `factor`. Overwrites RAX, RDX and RDI. */
+static void find_set(const struct set_map *map, int32_t lines, int32_t factor)
+{
+    unsigned factor_bits = (unsigned)__builtin_ctz((unsigned)factor);
+    uint64_t mask = (map->sets - 1) << factor_bits;
+    if (map->reciprocal == 0 && !lines && mask <= INT32_MAX) {
+        asm_rotate_right(8, RSI, RCX, (map->line_bits - factor_bits) % 64);
+        asm_immediate(4, OP_AND, direct(RSI), (int32_t)mask);
+        if (factor >> factor_bits > 1) asm_multiply(8, RSI, direct(RSI), factor >> factor_bits);
+        return;
+    }
+    find_line(map, lines);
     asm_load(8, RSI, direct(RDI));
     if (map->reciprocal == 0) {
         asm_immediate(4, OP_AND, direct(RSI), (int32_t)(map->sets - 1));
@@ -60,10 +72,7 @@ static void find_set(const struct set_map *map, int32_t lines, int32_t factor)
         asm_op(8, OP_CMP, RAX, direct(RSI));
         asm_op(8, OP_MOVE_IF | IF_BELOW, RSI, direct(RAX));
     }
-    if (factor & (factor - 1))
-        asm_multiply(8, RSI, direct(RSI), factor);
-    else
-        asm_immediate(8, OP_SHL, direct(RSI), __builtin_ctz((unsigned)factor));
+    asm_multiply(8, RSI, direct(RSI), factor);
 }
 
 /* Stamps the way that holds the tag in RDI, and corrects its hint. */
@@ -77,7 +86,9 @@ static void use_way(const struct stamped_cache *cache)
 static void fill_first_level(const struct stamped_cache *cache, bool next, struct label *resident)
 {
     find_set(&cache->map, next, (int32_t)cache->map.ways);
-    asm_immediate(8, OP_SHL, direct(RDI), (int32_t)cache->map.line_bits);
+    int32_t line_bytes = 1 << cache->map.line_bits;
+    asm_op(8, OP_LEA, RDI, at(RCX, next * line_bytes));
+    asm_immediate(8, OP_AND, direct(RDI), -line_bytes);
     ways_search(cache);
     jump_to(resident, IF_NOT_ZERO);
     ways_find_oldest(cache);
@@ -103,7 +114,6 @@ static void charge(unsigned slot, unsigned event)
     asm_load(8, RDI, at_static(&meter.collecting));
     asm_load(8, RAX, at_static(&meter.account));
     asm_op(8, OP_SUB_FROM_MEMORY, RDI, at(RAX, (int32_t)event * WORD));
-    asm_op(8, OP_SUB_FROM_MEMORY, RDI, at_static(&meter.totals[event]));
 }
 
 /* Falls through on a miss. RAX and RDX take turns at holding the displaced tag. */
@@ -112,7 +122,7 @@ static void touch_last_level(bool next, struct label *hit)
     const struct set_map *map = &levels.last.map;
     find_set(map, next, (int32_t)map->ways * WORD);
     asm_op(8, OP_ADD, RSI, at_static(&levels.last.tags));
-    asm_op(8, OP_INC, 0, direct(RDI));
+    find_line(map, next + 1);
     uint8_t *older = ways_touch_newest(map->ways);
     if (older) {
         jump_to(hit, ALWAYS);
@@ -154,7 +164,6 @@ static const void *write_routine(struct miss_kind kind, const void *in_c)
     const void *routine = arena_align();
     /* What misses in the model often misses in the host too, and the program is about to use it. */
     if (side == SIDE_DATA) asm_op(4, OP_PREFETCH, 0, at(RCX, 0));
-    asm_load(8, SITE, direct(RAX));
     if (kind.span > 1) {
         asm_op(4, OP_LEA, RAX, at(RCX, kind.span - 1));
         asm_op(4, OP_XOR, RAX, direct(RCX));
@@ -172,9 +181,19 @@ static const void *write_routine(struct miss_kind kind, const void *in_c)
     asm_byte(OP_RETURN);
 
     place_label(&unusual);
-    asm_load(8, RAX, direct(SITE));
     asm_jump(ALWAYS, in_c);
     return routine;
+}
+
+static const void *way_to_c(const void *function)
+{
+    const void *gate = gates_keeping(function, false);
+    enum part part = arena_enter(PART_ROUTINES);
+    const void *way = asm_next;
+    asm_load(8, RAX, direct(SITE));
+    asm_jump(ALWAYS, gate);
+    arena_enter(part);
+    return way;
 }
 
 static void simulate_leading(struct site *site, Addr address, uint64_t time)
@@ -187,7 +206,7 @@ static void simulate_leading(struct site *site, Addr address, uint64_t time)
  * `pending`. */
 static const void *write_leading_routine(const void *plain)
 {
-    const void *in_c = gates_keeping((void *)simulate_leading, false);
+    const void *in_c = way_to_c((void *)simulate_leading);
     const void *routine = asm_next;
     asm_immediate(8, OP_CMP, at(RDX, 0), 0);
     asm_jump(IF_LESS, in_c);
@@ -202,7 +221,7 @@ const void *miss_code_for(struct miss_kind kind)
 {
     static struct pairs routines;
     static const void *in_c;
-    if (!in_c) in_c = gates_keeping((void *)misses_simulate, false);
+    if (!in_c) in_c = way_to_c((void *)misses_simulate);
     bool same_lines = levels.first[SIDE_CODE].stamped.map.line_bits == levels.last.map.line_bits;
     if (!kind.leads &&
         (!kind.span || levels.last.map.ways > MAX_UNROLLED_WAYS || (kind.goes_on && !same_lines)))

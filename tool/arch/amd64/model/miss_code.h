@@ -9,6 +9,8 @@
 #include "cachemodel/stamped_cache.h"
 #include "tool/arch/amd64/run/assembler.h"
 
+#define SITE R8
+
 struct miss_kind {
     uint8_t access; /* a site's kind */
     bool goes_on;   /* a fetch that starts in the line just used, and ends in the next */
@@ -16,7 +18,7 @@ struct miss_kind {
     uint16_t span;  /* in bytes; 0 if the access is known to be unusual */
 };
 
-/* A routine takes the site in RAX, the lowest address in RCX, and the time in the clock's register.
+/* A routine takes the site in SITE, the lowest address in RCX, and the time in the clock's register.
  * It overwrites the integer temporaries. */
 const void *miss_code_for(struct miss_kind kind);
 
