@@ -15,9 +15,9 @@ size_t stamped_bytes(struct geometry shape)
 }
 
 void stamped_init(struct stamped_cache *cache, struct geometry shape, void *memory, uint16_t *hints,
-                  size_t hint_count)
+                  uint32_t hint_bits)
 {
-    *cache = (struct stamped_cache){geometry_set_map(shape), memory, NULL, hints, hint_count - 1};
+    *cache = (struct stamped_cache){geometry_set_map(shape), memory, NULL, hints, hint_bits, 0};
     cache->stamps = cache->tags + lines_of(cache) + GAP_WORDS;
     stamped_clear(cache);
 }
@@ -27,6 +27,17 @@ void stamped_clear(struct stamped_cache *cache)
     for (size_t place = 0; place < lines_of(cache); place++) {
         cache->tags[place] = STAMPED_NO_LINE;
         cache->stamps[place] = 0;
+    }
+}
+
+void stamped_restore_hints(const struct stamped_cache *cache)
+{
+    for (size_t place = 0; place < lines_of(cache); place++) {
+        if (cache->tags[place] == STAMPED_NO_LINE) continue;
+        uint16_t *hint = stamped_hint(cache, cache->tags[place] >> cache->map.line_bits);
+        bool has_rival = cache->tags[*hint] != STAMPED_NO_LINE &&
+                         stamped_hint(cache, cache->tags[*hint] >> cache->map.line_bits) == hint;
+        if (!has_rival || cache->stamps[*hint] < cache->stamps[place]) *hint = (uint16_t)place;
     }
 }
 

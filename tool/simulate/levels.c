@@ -5,7 +5,7 @@
 
 /* With this many hints for each line, two lines in use seldom want the same one. */
 #define HINTS_PER_LINE 32
-#define MAX_HINTS ((size_t)1 << 16)
+#define MAX_HINT_BITS 16
 /* No access spans three lines of this size. */
 #define MIN_STAMPED_LINE_BYTES 32
 #define MAX_STAMPED_LINE_BYTES 4096
@@ -15,7 +15,7 @@ struct levels levels __attribute__((aligned(64)));
 /* Generated code needs these at fixed, low addresses. So a stamped cache is copied here while its
  * thread runs, and all threads share the hints. */
 static uint64_t running[SIDE_COUNT][3 * STAMPED_MAX_LINES] __attribute__((aligned(64)));
-static uint16_t hints[SIDE_COUNT][MAX_HINTS] __attribute__((aligned(64)));
+static uint16_t hints[SIDE_COUNT][1 << MAX_HINT_BITS] __attribute__((aligned(64)));
 
 static void *(*memories)[SIDE_COUNT]; /* by thread id */
 static ThreadId selected;
@@ -38,10 +38,10 @@ static void start_side(enum side side)
     levels.is_stamped[side] =
         lines <= STAMPED_MAX_LINES && lines > shape.ways && shape.ways <= STAMPED_MAX_WAYS &&
         shape.line_bytes >= MIN_STAMPED_LINE_BYTES && shape.line_bytes <= MAX_STAMPED_LINE_BYTES;
-    uint64_t count = HINTS_PER_LINE;
-    while (count < lines * HINTS_PER_LINE && count < MAX_HINTS) count *= 2;
+    uint32_t bits = 1;
+    while ((uint64_t)1 << bits < lines * HINTS_PER_LINE && bits < MAX_HINT_BITS) bits++;
     if (levels.is_stamped[side])
-        stamped_init(&levels.first[side].stamped, shape, running[side], hints[side], count);
+        stamped_init(&levels.first[side].stamped, shape, running[side], hints[side], bits);
 }
 
 void levels_start(void)
@@ -70,6 +70,7 @@ static void select_side(enum side side, ThreadId thread)
         cache_init(&level->plain, shape_of(side), *memory);
     } else if (*memory) {
         VG_(memcpy)(running[side], *memory, bytes_of(side));
+        stamped_restore_hints(&level->stamped);
     } else {
         stamped_clear(&level->stamped);
     }

@@ -5,6 +5,7 @@
 #include "tool/arch/amd64/run/arena.h"
 #include "tool/arch/amd64/run/gates.h"
 #include "tool/base/pairs.h"
+#include "tool/simulate/crowding.h"
 #include "tool/simulate/levels.h"
 #include "tool/simulate/misses.h"
 
@@ -32,11 +33,22 @@ static void place_label(const struct label *label)
         asm_aim(label->jump_ends[index], asm_next);
 }
 
+static int32_t hint_mask(const struct stamped_cache *cache)
+{
+    return (1 << cache->hint_bits) - 1;
+}
+
 struct operand miss_code_find_hint(const struct stamped_cache *cache, unsigned target,
                                    unsigned address)
 {
+    if (cache->skew) {
+        asm_rotate_right(8, target, address, cache->map.line_bits);
+        asm_multiply(4, target, direct(target), (int32_t)stamped_hint_factor(cache));
+        asm_immediate(4, OP_SHR, direct(target), 32 - (int32_t)cache->hint_bits);
+        return indexed(cache->hints, target, sizeof *cache->hints);
+    }
     asm_rotate_right(4, target, address, cache->map.line_bits - 1);
-    asm_immediate(4, OP_AND, direct(target), (int32_t)(cache->hint_mask * sizeof *cache->hints));
+    asm_immediate(4, OP_AND, direct(target), hint_mask(cache) * (int32_t)sizeof *cache->hints);
     return at(target, at_static(cache->hints).offset);
 }
 
@@ -75,25 +87,19 @@ static void find_set(const struct set_map *map, int32_t lines, int32_t factor)
     asm_multiply(8, RSI, direct(RSI), factor);
 }
 
+/* RDI = the first level's tag for the line of the address in RCX, or for the next. */
+static void find_tag(const struct stamped_cache *cache, bool next)
+{
+    int32_t line_bytes = 1 << cache->map.line_bits;
+    asm_op(8, OP_LEA, RDI, at(RCX, next * line_bytes));
+    asm_immediate(8, OP_AND, direct(RDI), -line_bytes);
+}
+
 /* Stamps the way that holds the tag in RDI, and corrects its hint. */
 static void use_way(const struct stamped_cache *cache)
 {
     asm_store(8, ways_at(cache->stamps, 0), CLOCK);
     asm_store(sizeof *cache->hints, miss_code_find_hint(cache, RAX, RDI), RSI);
-}
-
-/* Puts the line of the address in RCX, or the next, into the first level, unless it is there. */
-static void fill_first_level(const struct stamped_cache *cache, bool next, struct label *resident)
-{
-    find_set(&cache->map, next, (int32_t)cache->map.ways);
-    int32_t line_bytes = 1 << cache->map.line_bits;
-    asm_op(8, OP_LEA, RDI, at(RCX, next * line_bytes));
-    asm_immediate(8, OP_AND, direct(RDI), -line_bytes);
-    ways_search(cache);
-    jump_to(resident, IF_NOT_ZERO);
-    ways_find_oldest(cache);
-    asm_store(8, ways_at(cache->tags, 0), RDI);
-    use_way(cache);
 }
 
 /* For a line whose hint was wrong. */
@@ -105,6 +111,42 @@ static void use_resident_way(const struct stamped_cache *cache)
     asm_op(8, OP_CMP, RDI, ways_at(cache->tags, 0));
     asm_jump(IF_NOT_ZERO, next_way);
     use_way(cache);
+}
+
+/* Sets the zero flag if the line that RDI's hint names has the same hint. */
+static void test_for_rival(const struct stamped_cache *cache)
+{
+    asm_load(sizeof *cache->hints, RAX, miss_code_find_hint(cache, RAX, RDI));
+    asm_load(4, RAX, indexed(cache->tags, RAX, sizeof *cache->tags));
+    asm_op(4, OP_XOR, RAX, direct(RDI));
+    asm_immediate(4, OP_TEST, direct(RAX), hint_mask(cache) << cache->map.line_bits);
+}
+
+/* Jumps to `doubt` unless that line is absent. A search would
+ * wait for the tag that the last miss stored, if that was in the same set. */
+static void require_absence(const struct stamped_cache *cache, bool next, struct label *doubt)
+{
+    find_set(&cache->map, next, (int32_t)cache->map.ways);
+    find_tag(cache, next);
+    if (stamped_hints_prove_misses(cache)) {
+        test_for_rival(cache);
+        jump_to(doubt, IF_ZERO);
+    } else {
+        ways_search(cache);
+        jump_to(doubt, IF_NOT_ZERO);
+    }
+}
+
+static void settle_doubt(enum side side, const void *absent)
+{
+    const struct stamped_cache *cache = &levels.first[side].stamped;
+    if (stamped_hints_prove_misses(cache)) {
+        ways_search(cache);
+        asm_jump(IF_ZERO, absent);
+    }
+    if (side == SIDE_DATA) asm_op(8, OP_INC, 0, at_static(&crowding_excess));
+    use_resident_way(cache);
+    asm_byte(OP_RETURN);
 }
 
 /* As site_charge_slot(). */
@@ -158,8 +200,9 @@ static void visit_last_level(struct miss_kind kind, struct label *done)
 static const void *write_routine(struct miss_kind kind, const void *in_c)
 {
     enum side side = kind.access == SITE_FETCH ? SIDE_CODE : SIDE_DATA;
+    const struct stamped_cache *cache = &levels.first[side].stamped;
     struct label unusual = {0};
-    struct label resident = {0};
+    struct label doubt = {0};
     struct label done = {.returns = true};
     const void *routine = arena_align();
     /* What misses in the model often misses in the host too, and the program is about to use it. */
@@ -170,15 +213,19 @@ static const void *write_routine(struct miss_kind kind, const void *in_c)
         asm_immediate(4, OP_CMP, direct(RAX), 1 << levels.smallest_line_bits);
         jump_to(&unusual, IF_NOT_BELOW);
     }
-    fill_first_level(&levels.first[side].stamped, kind.goes_on, &resident);
+    require_absence(cache, kind.goes_on, &doubt);
+    const void *absent = asm_next;
+    ways_find_oldest(cache);
+    find_tag(cache, kind.goes_on);
+    asm_store(8, ways_at(cache->tags, 0), RDI);
+    use_way(cache);
     charge(SLOT_L1_MISSES, EVENT_I1MR + kind.access);
     visit_last_level(kind, &done);
     place_label(&done);
     asm_byte(OP_RETURN);
 
-    place_label(&resident);
-    use_resident_way(&levels.first[side].stamped);
-    asm_byte(OP_RETURN);
+    place_label(&doubt);
+    settle_doubt(side, absent);
 
     place_label(&unusual);
     asm_jump(ALWAYS, in_c);
@@ -226,7 +273,8 @@ const void *miss_code_for(struct miss_kind kind)
     if (!kind.leads &&
         (!kind.span || levels.last.map.ways > MAX_UNROLLED_WAYS || (kind.goes_on && !same_lines)))
         return in_c;
-    uintptr_t key = (uintptr_t)kind.access << 2 | (uintptr_t)kind.goes_on << 1 | kind.leads;
+    uintptr_t key = (uintptr_t)levels.first[SIDE_DATA].stamped.skew << 8 |
+                    (uintptr_t)kind.access << 2 | (uintptr_t)kind.goes_on << 1 | kind.leads;
     const void *routine = pairs_find(&routines, key, kind.span);
     if (routine) return routine;
     enum part part = arena_enter(PART_ROUTINES);

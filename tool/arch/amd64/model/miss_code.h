@@ -18,8 +18,8 @@ struct miss_kind {
     uint16_t span;  /* in bytes; 0 if the access is known to be unusual */
 };
 
-/* A routine takes the site in SITE, the lowest address in RCX, and the time in the clock's register.
- * It overwrites the integer temporaries. */
+/* A routine takes the site in SITE, the lowest address in RCX, and the time in the clock's
+ * register. It overwrites the integer temporaries. */
 const void *miss_code_for(struct miss_kind kind);
 
 /* Writes code that works out in `target` where the hint for an address is, and returns that place.

@@ -65,41 +65,30 @@ void ways_search(const struct stamped_cache *cache)
     asm_op(4, OP_TEST, RAX, direct(RAX));
 }
 
-/* XMM0 = the lesser of XMM0 and XMM1, word by word. */
-static void keep_lesser(unsigned bytes)
+/* The target gets the lesser stamp of a way and the next, plus the number of the way that has it.
+ */
+static void load_older_of_two(const struct stamped_cache *cache, unsigned target, int32_t way)
 {
-    asm_vex(bytes, VEX_GREATER, XMM2, XMM0, direct(XMM1));
-    if (host_has.avx) {
-        asm_vex(bytes, VEX(V_66_0F3A, 0x4b), XMM0, XMM0, direct(XMM1)); /* blend */
-        asm_byte((XMM2 - XMM0) << 4);
-        return;
-    }
-    asm_vex(bytes, VEX_XOR, XMM1, XMM1, direct(XMM0));
-    asm_vex(bytes, VEX_AND, XMM1, XMM1, direct(XMM2));
-    asm_vex(bytes, VEX_XOR, XMM0, XMM0, direct(XMM1));
+    asm_load(8, target, ways_at(cache->stamps, way + 1));
+    asm_load(8, RDI, ways_at(cache->stamps, way));
+    asm_op(8, OP_CMP, target, direct(RDI));
+    asm_op(8, OP_MOVE_IF | IF_NOT_BELOW, target, direct(RDI));
+    asm_immediate(8, OP_ADD_WITH_CARRY, direct(target), way);
 }
 
+/* Vectors take fewer instructions, but cannot be loaded until a stamp that was just stored has
+ * reached the host's cache. That doubles the time of a stride that is a large power of two, where
+ * each miss is in the set of the last. */
 void ways_find_oldest(const struct stamped_cache *cache)
 {
-    /* The host compares vectors only as signed numbers, so the top bit is flipped too. */
-    static uint64_t marks[STAMPED_MAX_WAYS] __attribute__((aligned(64)));
-    for (uint64_t way = 0; way < STAMPED_MAX_WAYS; way++) marks[way] = (uint64_t)1 << 63 | way;
     int32_t ways = (int32_t)cache->map.ways;
-    for (int32_t way = 0; way < ways; way = next_group(way, ways)) {
-        load_group(XMM2, at_static(&marks[way]), ways);
-        combine_group(VEX_XOR, way ? XMM1 : XMM0, XMM2, ways_at(cache->stamps, way), ways);
-        if (way) keep_lesser((unsigned)group_size() * sizeof(uint64_t));
+    if (ways == 1) return;
+    load_older_of_two(cache, RAX, 0);
+    for (int32_t way = 2; way < ways; way += 2) {
+        load_older_of_two(cache, RDX, way + 1 < ways ? way : way - 1);
+        asm_op(8, OP_CMP, RDX, direct(RAX));
+        asm_op(8, OP_MOVE_IF | IF_BELOW, RAX, direct(RDX));
     }
-    if (host_has.avx2 && ways >= group_size()) {
-        asm_vex(32, VEX_EXTRACT_LANE, XMM0, 0, direct(XMM1));
-        asm_byte(1);
-        keep_lesser(16);
-    }
-    if (ways >= group_size()) {
-        asm_vex(16, VEX(V_66_0F, 0x6d), XMM1, XMM0, direct(XMM0)); /* the high half */
-        keep_lesser(16);
-    }
-    asm_vex(16, VEX_TO_INTEGER, XMM0, 0, direct(RAX));
     asm_immediate(4, OP_AND, direct(RAX), STAMPED_TICK - 1);
     asm_op(4, OP_ADD, RSI, direct(RAX));
 }

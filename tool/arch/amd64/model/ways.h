@@ -1,5 +1,5 @@
-/* Code that looks at several ways of a set at once, for the miss routines. It has the set in RSI
- * and the tag in RDI, and overwrites RAX and XMM0 to XMM2. */
+/* Code that looks at all the ways of a set, for the miss routines. It has the set in RSI
+ * and the tag in RDI, and overwrites RAX, RDX, XMM0, XMM1 and XMM2. */
 #ifndef TOOL_ARCH_AMD64_MODEL_WAYS_H
 #define TOOL_ARCH_AMD64_MODEL_WAYS_H
 
@@ -15,7 +15,7 @@ static inline struct operand ways_at(const uint64_t *words, int32_t way)
 /* Sets the zero flag unless the set holds the tag. */
 void ways_search(const struct stamped_cache *cache);
 
-/* As stamped_oldest_way(). It adds that way's number to RSI. */
+/* As stamped_oldest_way(). It adds that way's number to RSI, and overwrites RDI too. */
 void ways_find_oldest(const struct stamped_cache *cache);
 
 /* In the last level, RSI points to the set. If one of its newest ways holds the tag, this makes it

@@ -111,12 +111,16 @@ void blocks_start(const VexTranslateArgs *translation)
     arena_enter(part);
 }
 
+size_t blocks_count(void)
+{
+    return VG_(HT_count_nodes)(table);
+}
+
 struct block_code *blocks_new(Addr address)
 {
-    size_t listed = VG_(HT_count_nodes)(table);
-    if (arena_is_full() || discarded > MANY_DISCARDED + DISCARDED_PER_LISTED * listed) {
+    if (arena_is_full() || discarded > MANY_DISCARDED + DISCARDED_PER_LISTED * blocks_count()) {
         discard_all_translations();
-        tl_assert(VG_(HT_count_nodes)(table) == 0);
+        tl_assert(blocks_count() == 0);
         arena_empty();
         faults_forget();
         discarded = 0;

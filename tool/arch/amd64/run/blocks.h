@@ -19,6 +19,8 @@ struct block_code {
 /* Takes the dispatcher's addresses from the first translation. */
 void blocks_start(const VexTranslateArgs *translation);
 
+size_t blocks_count(void);
+
 /* It may discard every translation first, to make room. */
 struct block_code *blocks_new(Addr address);
 

@@ -2,6 +2,7 @@
 
 #include "tool/arch/amd64/run/arena.h"
 #include "tool/costs/meter.h"
+#include "tool/simulate/crowding.h"
 #include "tool/simulate/simulate.h"
 
 /* Instructions, reads and writes that pass for one of the blocks that Valgrind counts, which are
@@ -10,7 +11,7 @@
 
 static struct onward charge(const struct block_code *block, VexGuestAMD64State *state, Int blocks)
 {
-    Int left = (Int)state->host_EvC_COUNTER - blocks;
+    int64_t left = (int64_t)(Int)state->host_EvC_COUNTER - blocks;
     state->host_EvC_COUNTER = (UInt)(left < 0 ? -1 : left);
     if (left >= 0) return (struct onward){block->entry, 0};
     state->guest_RIP = block->address;
@@ -24,17 +25,24 @@ struct onward slices_enter(const struct block_code *block, VexGuestAMD64State *s
     return charge(block, state, 1);
 }
 
+/* If every block has been discarded, the slice ends, so that none is entered again. */
+static struct onward rewind_and_charge(UWord block, VexGuestAMD64State *state, Int blocks)
+{
+    simulate_rewind();
+    return charge((struct block_code *)block, state,
+                  crowding_review(blocks_count()) ? INT32_MAX : blocks);
+}
+
 static struct onward clock_ran_out(UWord block, UWord second, VexGuestAMD64State *state)
 {
     (void)second;
-    simulate_rewind();
-    return charge((struct block_code *)block, state, CLOCK_EVENTS / EVENTS_PER_BLOCK);
+    return rewind_and_charge(block, state, CLOCK_EVENTS / EVENTS_PER_BLOCK);
 }
 
 static struct onward check_failed(UWord block, UWord second, VexGuestAMD64State *state)
 {
     (void)second;
-    if (meter_needs_rewind()) simulate_rewind();
+    if (meter_needs_rewind()) return rewind_and_charge(block, state, 0);
     return charge((struct block_code *)block, state, 0);
 }
 
