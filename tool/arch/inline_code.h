@@ -21,6 +21,9 @@ void inline_fetch(IRSB *out, struct site *site, Addr address);
  * a temporary or a constant, plus `offset`. */
 void inline_data_run(IRSB *out, struct site *site, IRExpr *base, int32_t offset, unsigned span);
 
+/* If the guard holds, counts the site's stretch, which is that access alone, and tests it. */
+void inline_guarded(IRSB *out, struct site *site, IRExpr *guard, IRExpr *address);
+
 /* While code is skipped, the rest of the block runs without its counting and tests. */
 void inline_bypass_when_skipping(IRSB *out);
 

@@ -84,6 +84,18 @@ static void emit_stretch(struct block *block)
     }
 }
 
+static void emit_guarded(struct block *block)
+{
+    struct scan *scan = &block->scan;
+    IRExpr *guard = scan_guarded(scan);
+    IRExpr *address = scan->plans.items[0].value;
+    if (scan->inline_data)
+        inline_guarded(block->out, stretch_site(scan->stretch, 0), guard, address);
+    else
+        IR_CALL(block->out, guard, simulate_guarded,
+                mkIRExprVec_2(ir_pointer(scan->stretch), address));
+}
+
 /* Deals with what ended a stretch. Returns false at the end of the block. */
 static bool emit_stretch_end(struct block *block)
 {
@@ -100,9 +112,7 @@ static bool emit_stretch_end(struct block *block)
     if (scan->end == END_AT_EXIT) {
         control_side_exit(block, statement);
     } else {
-        IRExpr *guard = scan_guarded(scan);
-        IR_CALL(block->out, guard, simulate_guarded,
-                mkIRExprVec_2(ir_pointer(scan->stretch), scan->plans.items[0].value));
+        emit_guarded(block);
     }
     copy_statement(block, scan->next++);
     return true;

@@ -6,14 +6,14 @@ import pytest
 
 from harness import build_text, cachegrind, tool
 
-# Eleven arrays want the same hints and the same sets, and the first three are used most.
+# Eleven arrays want the same hints and the same sets, and the first two are used most.
 WANDER = """
 static volatile char arrays[11][1 << 22] __attribute__((aligned(4096)));
 __attribute__((noipa)) void wander(unsigned long *seed, long steps) {
     unsigned long random = *seed;
     while (steps--) {
         random = random * 6364136223846793005 + 1442695040888963407;
-        arrays[(random >> 40) % (random >> 62 ? 3 : 11)][(random >> 20) % 2 * 64];
+        arrays[(random >> 40) % (random >> 61 ? 2 : 11)][(random >> 20) % 2 * 64 + (random >> 30) % 3 * 4096];
     }
     *seed = random;
 }
@@ -41,7 +41,7 @@ int main(void) {
 """
 
 
-@pytest.mark.parametrize("d1", ["32768,8,64", "49152,12,64", "2560,5,32"])
+@pytest.mark.parametrize("d1", ["32768,8,64", "49152,12,64", "14336,7,32"])
 @pytest.mark.parametrize("steps, skews", [(100_000, False), (12_000_000, True)])
 def test_counts_equal_cachegrinds_before_and_after_the_skew(d1, steps, skews):
     program = build_text(ALONE, "-O2", "-static")

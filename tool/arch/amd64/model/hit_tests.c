@@ -3,8 +3,8 @@
 #include "tool/arch/amd64/generate/integers.h"
 #include "tool/arch/amd64/generate/registers.h"
 #include "tool/arch/amd64/model/miss_code.h"
+#include "tool/arch/amd64/model/touches.h"
 #include "tool/arch/amd64/run/arena.h"
-#include "tool/simulate/levels.h"
 
 /* One test fails on any access that crosses a line. Spans from this size get one for each end. */
 #define TWO_TESTS_BYTES 17
@@ -107,16 +107,15 @@ static void test_bytes(const struct node *node, struct operand address, unsigned
 {
     const struct stamped_cache *cache = &levels.first[SIDE_DATA].stamped;
     asm_op(8, OP_LEA, RCX, address);
-    asm_load(sizeof *cache->hints, RAX, miss_code_find_hint(cache, RAX, RCX));
+    asm_load(sizeof *cache->hints, RAX, touches_find_hint(cache, RAX, RCX));
     asm_op(8, OP_SUB, RCX, hinted(cache->tags));
     asm_immediate(8, OP_CMP, direct(RCX), (1 << cache->map.line_bits) - (int32_t)size);
     stamp_unless(IF_ABOVE, node, cache);
 }
 
-static void write_data(struct node *node)
+void hit_tests_write_data(const struct node *node, struct operand lowest)
 {
     struct site_shape shape = ((struct site *)node->subject)->shape;
-    struct operand lowest = address_in(node);
     unsigned span = node->span;
     if (lowest.base == NO_REGISTER && lowest.index == NO_REGISTER) {
         Addr address = (Addr)(Word)lowest.offset;
@@ -134,6 +133,11 @@ static void write_data(struct node *node)
     arena_enter(PART_RARE);
     asm_op(8, OP_LEA, RCX, lowest);
     simulate_and_rejoin(node, (struct miss_kind){.access = shape.kind, .span = (uint16_t)span});
+}
+
+static void write_data(struct node *node)
+{
+    hit_tests_write_data(node, address_in(node));
 }
 
 void hit_tests_data(struct site *site, struct node *base, int32_t offset, unsigned span,

@@ -15,4 +15,7 @@ struct node *hit_tests_fetch(struct site *site, Addr address, int32_t tick);
 void hit_tests_data(struct site *site, struct node *base, int32_t offset, unsigned span,
                     int32_t tick);
 
+/* For a node of another kind, which has the site as its subject, and a span. */
+void hit_tests_write_data(const struct node *node, struct operand lowest);
+
 #endif

@@ -1,12 +1,11 @@
 /* Host code for the commonest misses, written for this run's geometry.
  *
- * It does what stamped_touch() and cache_touch() do, in less than half the instructions that the
+ * It does what misses_simulate() does, in less than half the instructions that the
  * compiler needs, because every size is a constant and next to no register has to be saved.
- * Whatever is unusual it leaves to misses_simulate(). */
+ * Whatever is unusual it leaves to that function. */
 #ifndef TOOL_ARCH_AMD64_MODEL_MISS_CODE_H
 #define TOOL_ARCH_AMD64_MODEL_MISS_CODE_H
 
-#include "cachemodel/stamped_cache.h"
 #include "tool/arch/amd64/run/assembler.h"
 
 #define SITE R8
@@ -15,16 +14,12 @@ struct miss_kind {
     uint8_t access; /* a site's kind */
     bool goes_on;   /* a fetch that starts in the line just used, and ends in the next */
     bool leads;     /* a fetch before its stretch is counted; the routine works out its time */
+    bool crosses;   /* a run of data that is known to cross a line */
     uint16_t span;  /* in bytes; 0 if the access is known to be unusual */
 };
 
 /* A routine takes the site in SITE, the lowest address in RCX, and the time in the clock's
  * register. It overwrites the integer temporaries. */
 const void *miss_code_for(struct miss_kind kind);
-
-/* Writes code that works out in `target` where the hint for an address is, and returns that place.
- */
-struct operand miss_code_find_hint(const struct stamped_cache *cache, unsigned target,
-                                   unsigned address);
 
 #endif

@@ -3,6 +3,7 @@
 #include "tool/arch/amd64/generate/exits.h"
 #include "tool/arch/amd64/generate/integers.h"
 #include "tool/arch/amd64/generate/registers.h"
+#include "tool/arch/amd64/generate/vectors.h"
 #include "tool/arch/amd64/model/hit_tests.h"
 #include "tool/arch/amd64/run/arena.h"
 #include "tool/arch/inline_code.h"
@@ -10,8 +11,11 @@
 #include "tool/simulate/levels.h"
 #include "tool/simulate/simulate.h"
 
+/* In place of the address of a guarded access that is not made. */
+#define NO_ACCESS (-1)
+
 struct request {
-    enum { STRETCH, FETCH, DATA, BYPASS, EXPIRY } kind;
+    enum { STRETCH, FETCH, DATA, GUARDED, BYPASS, EXPIRY } kind;
     void *subject; /* a stretch or a site */
     Addr address;  /* or the offset from the operand */
     unsigned span;
@@ -25,13 +29,11 @@ static struct node *first_stretch; /* if the block starts with it */
 static struct node *warm_start;    /* that, if a fetch has been moved before it */
 static int32_t ticks[SIDE_COUNT];  /* since the stretch began */
 
-static void write_stretch(struct node *node)
+static void count_stretch(const struct stretch *stretch)
 {
     static const void *arming_gates[2];
-    const struct stretch *stretch = node->subject;
     bool vectors = registers_temporaries() & VECTOR_TEMPORARIES;
     if (!arming_gates[vectors]) arming_gates[vectors] = gates_keeping((void *)stretch_arm, vectors);
-    if (node == warm_start) present_block->warm_entry = asm_next;
     if (stretch->clock_step) {
         asm_constant(RAX, stretch->clock_step);
         asm_op(8, OP_ADD, CLOCK, direct(RAX));
@@ -43,6 +45,22 @@ static void write_stretch(struct node *node)
     asm_constant(RAX, (Addr)stretch);
     asm_call(arming_gates[vectors]);
     arena_rejoin();
+}
+
+static void write_stretch(struct node *node)
+{
+    if (node == warm_start) present_block->warm_entry = asm_next;
+    count_stretch(node->subject);
+}
+
+static void write_guarded(struct node *node)
+{
+    struct operand address = address_in(node);
+    asm_immediate(8, OP_CMP, direct(address.base), NO_ACCESS);
+    uint8_t *skip = asm_jump(IF_ZERO, NULL);
+    count_stretch(((struct site *)node->subject)->stretch);
+    hit_tests_write_data(node, address);
+    asm_aim(skip, asm_next);
 }
 
 static void test_simulating(void)
@@ -103,6 +121,11 @@ bool requests_add(const IRStmt *statement)
         hit_tests_data(request->subject, node_of(statement->Ist.Put.data),
                        (int32_t)request->address, request->span, ticks[SIDE_DATA]++);
         break;
+    case GUARDED:
+        node = node_add(write_guarded, 0, as_integer(node_of(statement->Ist.Put.data)), NULL);
+        node_effect(node, 0)->subject = request->subject;
+        node->span = ((struct site *)node->subject)->shape.size;
+        break;
     case BYPASS: node_effect(node_add(write_bypass, 0, NULL, NULL), ALL_SLOTS); return true;
     case EXPIRY:
         node = node_effect(node_add(write_expiry, 0, NULL, NULL), ALL_SLOTS);
@@ -155,6 +178,12 @@ void inline_fetch(IRSB *out, struct site *site, Addr address)
 void inline_data_run(IRSB *out, struct site *site, IRExpr *base, int32_t offset, unsigned span)
 {
     add_placeholder(out, (struct request){DATA, site, (Addr)(Word)offset, span}, base);
+}
+
+void inline_guarded(IRSB *out, struct site *site, IRExpr *guard, IRExpr *address)
+{
+    add_placeholder(out, (struct request){GUARDED, site, 0, 0},
+                    ir_value(out, IRExpr_ITE(guard, address, ir_word((UWord)NO_ACCESS))));
 }
 
 void inline_bypass_when_skipping(IRSB *out)
