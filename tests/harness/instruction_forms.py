@@ -135,6 +135,7 @@ PACKED_EVERYWHERE = """paddb paddw paddd paddq psubb psubw psubd psubq paddsb pa
     pmaxub pminsw pmaxsw pcmpeqb pcmpeqw pcmpeqd pcmpgtb pcmpgtw pcmpgtd pand pandn por pxor
     punpcklbw punpcklwd punpckldq punpckhbw punpckhwd punpckhdq packsswb packuswb packssdw pshufb
     pmaddubsw pmulhrsw psignb psignw psignd phaddw phaddd phaddsw phsubw phsubd phsubsw"""
+_RECORD_RCX = "mov %rcx, (%r15)\nlea 8(%r15), %r15"
 SHIFTS = "psllw pslld psllq psrlw psrld psrlq psraw psrad"
 PACKED = [
     *_in_all_widths(PACKED_EVERYWHERE + """ pmulld pmuldq pminsb pmaxsb pminuw pmaxuw pminud pmaxud
@@ -166,6 +167,10 @@ PACKED = [
     "pcmpeqd %xmm{x}, %xmm{x}", "vpcmpeqd %ymm{x}, %ymm{x}, %ymm{x}", "vbroadcasti128 {m}, %ymm{x}",
     "vpxor %ymm{x}, %ymm{x}, %ymm{x}", "vmovdqu %ymm{x}, {w}", "vextracti128 $0, %ymm{y}, %xmm{x}",
     "vinserti128 $0, %xmm{z}, %ymm{y}, %ymm{x}", "pcmpestri $12, %xmm{y}, %xmm{x}",
+    # Valgrind spells this mode out in IR, and calls a helper for the others.
+    *_each("pcmpistri vpcmpistri", "@ $0x3a, %xmm{y}, %xmm{x}\nset{c} {u}\n" + _RECORD_RCX,
+           "movdqa %xmm{y}, %xmm{x}\npinsrb ${j}, {d}, %xmm{x}\n@ $0x3a, %xmm{y}, %xmm{x}\n"
+           + _RECORD_RCX),
 ]
 FLOATS = [
     *_in_all_widths(" ".join(_each("""add sub mul div min max and andn or xor hadd hsub addsub
@@ -221,6 +226,9 @@ X87 = [
     *_each("fcmovb fcmove fcmovu fcmovnbe", "@ %st({r}), %st"), "fxch %st({r})",
     *_each("flds fldl fldl fldl fldt filds fildl fildll", "@ {m}\nfstp %st({s})"),
     *_each("fld1 fldz fldpi fxtract", "@\nfstp %st({s})"),
+    # These push nothing if the angle is too large, and then set C2.
+    *_each("fptan fsincos",
+           "@\nfnstsw %ax\nand $0x3c00, %eax\ntest $4, %ah\njnz 2f\nfstp %st({s})\n2:"),
     *_each("fpatan fyl2x fyl2xp1", "fldl {m}\n@"),
     *_each("fstps fstpl fstpl fstpt fistps fistpl fistpll fisttps fisttpl fisttpll",
            "fld %st({r})\n@ (%r15)\nlea 16(%r15), %r15"),
