@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -29,6 +30,14 @@ def warnings(log):
 
 def without_prefix(log):
     return re.sub(r"(?m)^==\d+== ?", "", log)
+
+
+def needs_x86_64_v3():
+    """Skips the test on a host without AVX2 and its companions. Linux calls LZCNT abm."""
+    missing = {"avx2", "fma", "f16c", "bmi1", "bmi2", "movbe", "abm"}.difference(
+        Path("/proc/cpuinfo").read_text().split())
+    if missing:
+        pytest.skip(f"this host lacks {', '.join(sorted(missing))}")
 
 
 def with_private_mounts(commands):

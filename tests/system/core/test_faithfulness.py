@@ -7,7 +7,7 @@ import signal
 import pytest
 
 from harness import build_text, cachegrind, tool, valgrind, workloads
-from harness.core import kernel
+from harness.core import kernel, needs_x86_64_v3
 from harness.random_arithmetic import random_arithmetic
 
 SEEDS = range(int(os.environ.get("SEEDS", 12)))
@@ -15,6 +15,7 @@ SEEDS = range(int(os.environ.get("SEEDS", 12)))
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_random_arithmetic_gives_the_same_bits_and_counts(seed):
+    needs_x86_64_v3()
     program = build_text(random_arithmetic(seed), "-static", "-nostdlib", name="arithmetic.S")
     bare, oracle, ours = valgrind("none", program), cachegrind(program), tool(program)
     assert len(bare.stdout) > 10000
@@ -31,6 +32,8 @@ def test_random_arithmetic_gives_the_same_bits_and_counts(seed):
 
 @pytest.mark.parametrize("flags", ["-O2", "-O3 -march=x86-64-v3"])
 def test_libm_gives_the_same_bits_even_when_signals_interrupt_it(flags):
+    if "v3" in flags:
+        needs_x86_64_v3()
     program = kernel("maths.c", *flags.split(), "-lm")
     bare = valgrind("none", program).stdout
     assert len(set(bare.split())) >= 10
