@@ -94,6 +94,8 @@ static struct node *sign_of(struct node *truth)
     return integers_binary(OP_SUB, 8, node_constant(0), truth);
 }
 
+/* Operations on truth values cannot be borrowed, since the guest state cannot hold one. So they are
+ * here even where the amd64 decoder has no use for them. */
 /* clang-format off */
 static struct node *unary(IROp operation, struct node *value)
 {

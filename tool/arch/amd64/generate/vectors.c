@@ -220,8 +220,8 @@ struct node *vectors_move(IROp operation, struct node *const *operands)
 {
     struct node *first = operands[0];
     switch (operation) {
-    case Iop_ReinterpF64asI64: case Iop_ReinterpI64asF64: case Iop_ReinterpF32asI32:
-    case Iop_ReinterpI32asF32: case Iop_V128to64: case Iop_V128to32: return first;
+    case Iop_ReinterpF64asI64: case Iop_ReinterpI64asF64: case Iop_ReinterpI32asF32:
+    case Iop_V128to64: return first;
     case Iop_V256toV128_0: case Iop_V256to64_0: return vectors_lane(first, false);
     case Iop_V256toV128_1: case Iop_V256to64_2: return vectors_lane(first, true);
     case Iop_V256to64_1: return vectors_part(vectors_lane(first, false), 8, 8);
