@@ -103,3 +103,12 @@ def test_the_cores_own_stack_trace_has_names():
 def test_a_routine_that_the_core_lends_the_program_has_its_name():
     program = build_text("int main(void) { ((long (*)(long *))0xffffffffff600400)(0); }")
     assert "vgPlain_amd64_linux_REDIR_FOR_vtime" in tool(program).profile.names
+
+
+def test_a_program_may_have_unwind_entries_in_both_sections():
+    """The start-up code has its entries in .eh_frame, and the flag puts these in .debug_frame."""
+    program = build_text("""
+        __attribute__((noipa)) int load(int *place) { return *place; }
+        int main(void) { return load(0) + 1; }""", "-O2", "-fno-asynchronous-unwind-tables")
+    trace = frames(tool(program, status=-signal.SIGSEGV).stderr)
+    assert trace == ["load (program.c:2)", "main (program.c:3)"]

@@ -35,9 +35,10 @@ void lazy_unwinding_forget(const DebugInfo *info)
 WRAPPER(void, vgModuleLocal_read_callframe_info_dwarf3, DebugInfo *info, struct slice section,
         Addr address, Bool is_eh_frame)
 {
-    const struct table *first = find_unread(info);
+    struct table *first = find_unread(info);
     if (first) {
         /* The core cannot add to what it has sorted, so an object's tables are read together. */
+        first->is_late = false; /* it will sort them after this one */
         read_from_memory(*first);
         lazy_unwinding_forget(info);
     } else if (!has_unwound && is_eh_frame && VG_(DebugInfo_get_text_size)(info) > 0 &&
