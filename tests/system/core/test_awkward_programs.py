@@ -1,5 +1,7 @@
 """Programs that lean on what the fast path and the shadow stack assume."""
 
+import signal
+
 import pytest
 
 from harness import build_text, run, tool
@@ -24,6 +26,30 @@ int main(void) {
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
 def test_a_program_that_goes_on_after_faults_repeats_no_instruction(level):
     assert tool(build_text(WRITE_BARRIER, level)).stdout == "100"
+
+
+THROWING_HANDLER = APART + """
+#include <csignal>
+#include <cstdio>
+static void fail(int number) { throw number; }
+APART int load(int *place, int divisor) { return *place / divisor; }
+int main() {
+    struct sigaction action = {};
+    action.sa_handler = fail;
+    action.sa_flags = FLAGS;
+    sigaction(SIGSEGV, &action, nullptr);
+    sigaction(SIGFPE, &action, nullptr);
+    int one = 1;
+    try { load(nullptr, 1); } catch (int number) { printf("%d ", number); }
+    try { load(&one, 0); } catch (int number) { printf("%d", number); }
+}"""
+
+
+@pytest.mark.parametrize("flags", ["SA_RESTART", "SA_NODEFER", "SA_RESETHAND"])
+def test_a_handler_can_throw_through_a_frame_made_in_the_block_that_faults(flags):
+    program = build_text(THROWING_HANDLER, "-O0", "-fnon-call-exceptions", f"-DFLAGS={flags}",
+                         name="program.cpp")
+    assert tool(program).stdout == f"{signal.SIGSEGV:d} {signal.SIGFPE:d}"
 
 
 def test_a_block_too_long_for_one_translation_is_counted_whole():

@@ -74,7 +74,7 @@ static VexTranslateResult translate(VexTranslateArgs *translation)
     if (!in) return (VexTranslateResult){.status = VexTransAccessFail};
     struct exit_rules rules = {.start = closure->nraddr,
                                .linked = translation->disp_cp_xindir != NULL,
-                               .may_drop_flags = updates == VexRegUpdSpAtMemAccess};
+                               .may_drop_flags = updates <= VexRegUpdUnwindregsAtMemAccess};
     write_block(block, in, rules);
     blocks_write_stub(block, rules.linked, translation);
     result.status = VexTransOK;
