@@ -108,7 +108,12 @@ CHAINS = [f"mov {{m}}, {{q}}\n{text}\n{OBSERVATIONS[0]}\nadd $1, {{q}}" for text
     # Only some of these overwrite the flags of the block before.
     *(f"cmp {{Q}}, {{q}}\njmp 2f\n2: {step}\nset{{c}} {{t}}"
       for step in ("shl $0, {q}", "shr $32, {e}", "sar $64, {q}", "rol $1, {q}", "inc {e}",
-                   "not {q}", "sbb $1, {t}", "bt $3, {q}", "shl %cl, {q}", "neg {e}")))]
+                   "not {q}", "sbb $1, {t}", "bt $3, {q}", "shl %cl, {q}", "neg {e}")),
+    # These read flags that their own block has set, or the one before.
+    *(f"cmp {{Q}}, {{q}}\n{step}\n{jump}{end}"
+      for step in (*_each("add sub xor adc sbb", "@ {b}, {a}"), *_each("inc dec shl", "@ {a}"),
+                   "sahf")
+      for jump in ("", "jmp 2f\n2: ") for end in ("set{c} {t}", "adc $0, {q}")))]
 ACCESSES = [
     *_each("add sub and or xor adc xadd cmpxchg xchg", "lock @ {a}, {w}"),
     *_each("incb decw negl notq", "lock @ {w}"), "cmpxchg {b}, {a}", "mfence",

@@ -1,7 +1,7 @@
 #include "tool/arch/amd64/generate/calls.h"
 
 #include "tool/arch/amd64/generate/conditions.h"
-#include "tool/arch/amd64/generate/flag_routines.h"
+#include "tool/arch/amd64/generate/flag_tests.h"
 #include "tool/arch/amd64/generate/registers.h"
 #include "tool/arch/amd64/generate/state.h"
 #include "tool/arch/amd64/generate/vectors.h"
@@ -10,8 +10,6 @@
 #include "tool/arch/amd64/run/gates.h"
 
 #define MAX_ARGUMENTS 6
-
-static const uint8_t argument_registers[] = {RDI, RSI, RDX, RCX, R8};
 
 /* Whether an argument from this one on is in that register. */
 static bool is_awaited(const struct node *node, unsigned index, unsigned number)
@@ -101,8 +99,10 @@ static struct node *by_routine(struct node *node, const void *routine)
 
 struct node *calls_pure(const IRCallee *callee, IRExpr *const *arguments)
 {
+    struct node *value = flag_tests_in_line(callee, arguments);
+    if (value) return value;
     return by_routine(add_call(callee->addr, arguments, NULL, false),
-                      flag_routine_for(callee, arguments));
+                      flag_tests_routine(callee, arguments));
 }
 
 void calls_with_state(void *function, IRExpr *const *arguments)

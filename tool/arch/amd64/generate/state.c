@@ -1,6 +1,6 @@
 #include "tool/arch/amd64/generate/state.h"
 
-#include "tool/arch/amd64/generate/flag_routines.h"
+#include "tool/arch/amd64/generate/flag_tests.h"
 #include "tool/arch/amd64/generate/integers.h"
 #include "tool/arch/amd64/generate/lanes.h"
 #include "tool/arch/amd64/generate/memory.h"
@@ -87,7 +87,7 @@ static bool is_unused_operand(int32_t offset)
     if (!operation || operation->write) return false;
     if (operation->constant >= FLAGS_OF_LOGIC && operation->constant < FLAGS_OF_INC)
         return offset == STATE_OFFSET(CC_DEP2) || offset == STATE_OFFSET(CC_NDEP);
-    return operation->constant < FLAGS_OF_CARRYING && offset == STATE_OFFSET(CC_NDEP);
+    return operation->constant < FLAGS_OF_ADC && offset == STATE_OFFSET(CC_NDEP);
 }
 
 /* A part of a slot is written as the whole, since a wider load after it would stall the host. */

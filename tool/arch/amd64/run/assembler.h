@@ -21,7 +21,8 @@ enum condition {
 #define BYTE_OPERAND (1 << 19)
 enum opcode {
     OP_ADD = 0x03, OP_OR = 0x0b, OP_AND = 0x23, OP_SUB = 0x2b, OP_XOR = 0x33, OP_CMP = 0x3b,
-    OP_ADD_WITH_CARRY = 0x13, OP_ADD_TO_MEMORY = 0x01, OP_SUB_FROM_MEMORY = 0x29, OP_TEST = 0x85,
+    OP_ADD_WITH_CARRY = 0x13, OP_SUB_WITH_CARRY = 0x1b, OP_ADD_TO_MEMORY = 0x01,
+    OP_SUB_FROM_MEMORY = 0x29, OP_TEST = 0x85, OP_TEST_BIT = WITH_FIELD(0x0fba, 4),
     OP_STORE = 0x89, OP_LOAD = 0x8b, OP_LEA = 0x8d, OP_MULTIPLY = 0x0faf, OP_MOVE_IF = 0x0f40,
     OP_SET_IF = 0x0f90, OP_COMPARE_EXCHANGE = 0x0fb1,
     OP_SHL = WITH_FIELD(0xc1, 4), OP_SHR = WITH_FIELD(0xc1, 5), OP_SAR = WITH_FIELD(0xc1, 7),
@@ -103,7 +104,7 @@ void asm_op(unsigned size, unsigned opcode, unsigned field, struct operand opera
 void asm_vex(unsigned size, unsigned opcode, unsigned field, unsigned source,
              struct operand operand);
 
-/* For add, adc, or, and, sub, xor, cmp, test, store and the shifts. */
+/* For add, adc, or, and, sub, xor, cmp, test, bt, store and the shifts. */
 void asm_immediate(unsigned size, unsigned opcode, struct operand operand, int32_t value);
 void asm_multiply(unsigned size, unsigned target, struct operand operand, int32_t factor);
 void asm_rotate_right(unsigned size, unsigned target, unsigned source, unsigned bits);

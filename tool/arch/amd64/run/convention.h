@@ -19,6 +19,8 @@ static const struct pin {
     {R10, STATE_OFFSET(RDI)},
 };
 
+static const uint8_t argument_registers[] = {RDI, RSI, RDX, RCX, R8};
+
 /* Holds meter.clock, which is out of date in memory. */
 #define CLOCK R11
 
