@@ -132,8 +132,8 @@ static void print_debug_help(void)
     VG_(printf)
     ("    --inline-code=no|yes\n        no simulates every access in C, and leaves all of "
      "Valgrind's code generation alone [yes]\n"
-     "    --host-extensions=no|yes\n        no writes code as for a host without AVX, BMI2 or FMA "
-     "[yes]\n");
+     "    --host-extensions=no|yes\n        no writes code as for a host without AVX or later "
+     "extensions [yes]\n");
 }
 
 bool options_given(const char *prefix)

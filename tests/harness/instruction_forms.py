@@ -164,6 +164,7 @@ PACKED = [
     *_each("pblendvb blendvps blendvpd", "@ %xmm{y}, %xmm{x}",
            "v@ %ymm{x}, %ymm{z}, %ymm{y}, %ymm{x}"),
     *_each("phminposuw aesdec aesenclast aesimc", "@ %xmm{y}, %xmm{x}"),
+    *_each("vaesenc vaesdeclast", "@ {m}, %xmm{y}, %xmm{x}"),
     *_each("pclmulqdq aeskeygenassist", "@ ${n}, %xmm{y}, %xmm{x}"),
     *_each("vptest vtestps vtestpd", "@ %ymm{y}, %ymm{x}\nset{c} {u}"),
     *_each("pmovmskb movmskpd movmskps", "@ %xmm{x}, {d}", "v@ %ymm{x}, {d}"),
@@ -171,7 +172,12 @@ PACKED = [
     "extractps ${r}, %xmm{x}, {d}", "insertps ${n}, %xmm{y}, %xmm{x}", "pinsrd ${r}, {d}, %xmm{x}",
     "pcmpeqd %xmm{x}, %xmm{x}", "vpcmpeqd %ymm{x}, %ymm{x}, %ymm{x}", "vbroadcasti128 {m}, %ymm{x}",
     "vpxor %ymm{x}, %ymm{x}, %ymm{x}", "vmovdqu %ymm{x}, {w}", "vextracti128 $0, %ymm{y}, %xmm{x}",
-    "vinserti128 $0, %xmm{z}, %ymm{y}, %ymm{x}", "pcmpestri $12, %xmm{y}, %xmm{x}",
+    "vinserti128 $0, %xmm{z}, %ymm{y}, %ymm{x}",
+    # Valgrind has only some modes. These are for sets, substrings, ranges and words.
+    *(f"mov ${{j}}, %eax\nmov ${{j}} - 4, %edx\n{name} ${mode}, %xmm{{y}}, %xmm{{x}}\n"
+      f"set{{c}} {{w}}\n{_RECORD_RCX}"
+      for name in ("pcmpistri", "pcmpestri", "pcmpistrm", "vpcmpestrm")
+      for mode in (0x02, 0x12, 0x0c, 0x44, 0x01)),
     # Valgrind spells this mode out in IR, and calls a helper for the others.
     *_each("pcmpistri vpcmpistri", "@ $0x3a, %xmm{y}, %xmm{x}\nset{c} {u}\n" + _RECORD_RCX,
            "movdqa %xmm{y}, %xmm{x}\npinsrb ${j}, {d}, %xmm{x}\n@ $0x3a, %xmm{y}, %xmm{x}\n"

@@ -2,6 +2,7 @@
 
 #include "tool/arch/amd64/generate/conditions.h"
 #include "tool/arch/amd64/generate/flag_tests.h"
+#include "tool/arch/amd64/generate/host_routines.h"
 #include "tool/arch/amd64/generate/registers.h"
 #include "tool/arch/amd64/generate/state.h"
 #include "tool/arch/amd64/generate/vectors.h"
@@ -101,8 +102,9 @@ struct node *calls_pure(const IRCallee *callee, IRExpr *const *arguments)
 {
     struct node *value = flag_tests_in_line(callee, arguments);
     if (value) return value;
+    const void *routine = flag_tests_routine(callee, arguments);
     return by_routine(add_call(callee->addr, arguments, NULL, false),
-                      flag_tests_routine(callee, arguments));
+                      routine ? routine : host_routine_for(callee, arguments));
 }
 
 void calls_with_state(void *function, IRExpr *const *arguments)
@@ -121,7 +123,9 @@ void calls_dirty(const IRDirty *call)
             reads = ALL_SLOTS;
     }
     struct node *node = add_call(call->cee->addr, call->args, call->guard, changes_state);
-    node_effect(by_routine(node, transfer_code_for(call->cee->addr)), node->reads | reads);
+    const void *routine = transfer_code_for(call->cee->addr);
+    by_routine(node, routine ? routine : host_routine_for(call->cee, call->args));
+    node_effect(node, node->reads | reads);
     if (call->tmp != IRTemp_INVALID) nodes.values[call->tmp] = node;
     if (changes_state) state_forget();
 }

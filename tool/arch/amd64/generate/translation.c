@@ -22,9 +22,14 @@ static bool examine_host(void)
 {
     __builtin_cpu_init();
     if (options.host_extensions && __builtin_cpu_supports("avx"))
-        host_has =
-            (struct host_extensions){true, __builtin_cpu_supports("avx2"),
-                                     __builtin_cpu_supports("bmi2"), __builtin_cpu_supports("fma")};
+        host_has = (struct host_extensions){
+            .avx = true,
+            .avx2 = __builtin_cpu_supports("avx2"),
+            .bmi2 = __builtin_cpu_supports("bmi2"),
+            .fma = __builtin_cpu_supports("fma"),
+            .aes = __builtin_cpu_supports("aes"),
+            .pclmul = __builtin_cpu_supports("pclmul"),
+        };
     return __builtin_cpu_supports("sse4.2");
 }
 

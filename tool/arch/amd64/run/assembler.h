@@ -59,7 +59,7 @@ struct operand {
 
 /* What the host has beyond x86-64-v2. Virtual machines often hide some. */
 extern struct host_extensions {
-    bool avx, avx2, bmi2, fma;
+    bool avx, avx2, bmi2, fma, aes, pclmul;
 } host_has;
 
 /* Where the next instruction goes. */
