@@ -13,7 +13,8 @@ __attribute__((noipa)) void wander(unsigned long *seed, long steps) {
     unsigned long random = *seed;
     while (steps--) {
         random = random * 6364136223846793005 + 1442695040888963407;
-        arrays[(random >> 40) % (random >> 61 ? 2 : 11)][(random >> 20) % 2 * 64 + (random >> 30) % 3 * 4096];
+        unsigned long which = (random >> 40) % (random >> 61 ? 2 : 11);
+        arrays[which][(random >> 20) % 2 * 64 + (random >> 30) % 3 * 4096];
     }
     *seed = random;
 }
