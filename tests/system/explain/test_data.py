@@ -88,6 +88,7 @@ def test_the_curve_marks_the_working_sets_and_the_caches():
 
 
 def test_a_snapshot_changes_no_later_figure():
+    """The tool reads the clock only every few slices, so each column ends one with a sleep."""
     program = build_text("""
         #include <fcntl.h>
         #include <unistd.h>
@@ -95,7 +96,7 @@ def test_a_snapshot_changes_no_later_figure():
         int main(void) {
             for (int column = 0; column < 72; column++) {
                 for (int row = 0; row < 2000; row++) table[row][column]++;
-                if (column == 3) usleep(1100000);
+                usleep(column == 3 ? 1100000 : 0);
             }
             return lseek(open("out", O_RDONLY), 0, SEEK_END) > 0;
         }""")
