@@ -42,6 +42,12 @@ def test_libm_gives_the_same_bits_even_when_signals_interrupt_it(flags):
     assert interrupted.stdout == bare and interrupted.profile.callers("interrupt")["<signals>"] > 3
 
 
+def test_long_doubles_are_rounded_as_valgrind_rounds_them():
+    program = kernel("long_doubles.c")
+    bare = valgrind("none", program).stdout
+    assert len(set(bare.split())) > 200 and tool(program).stdout == bare
+
+
 @pytest.mark.parametrize("function, number", [("load", signal.SIGSEGV), ("divide", signal.SIGFPE)])
 def test_a_fault_is_reported_in_its_own_function(function, number):
     result = tool(kernel("faults.c"), function, status=-number)
