@@ -6,9 +6,10 @@
 int main(void)
 {
     for (int bit = 0; bit < 64; bit++)
-        for (int pattern = 0; pattern < 3; pattern++) {
+        for (int pattern = 0; pattern < 4; pattern++) {
             uint64_t single = 1ULL << bit, hash = 0;
-            uint64_t significands[] = {single, single | 1ULL << 63, -single};
+            uint64_t significands[] = {single, single | 1ULL << 63, 3 * single | 1ULL << 63,
+                                       -single};
             for (uint64_t top = 0; top <= UINT16_MAX; top++) {
                 uint64_t in[2] = {significands[pattern], top}, out[3] = {0, UINT64_MAX, 0};
                 __asm__("fldt %2; fstl %1; fstpt %0"
