@@ -67,10 +67,18 @@ struct feature {
 extern const struct feature features_begin[] __asm__("__start_features");
 extern const struct feature features_end[] __asm__("__stop_features");
 
+/* Most features lack any one hook, and some hooks run at every region marker. So each place that
+ * calls one finds the features that have it only once, and keeps a bit for each. */
 #define FEATURES_CALL(hook, ...)                                                                   \
     do {                                                                                           \
-        for (const struct feature *each = features_begin; each != features_end; each++)            \
-            if (each->hook) each->hook(__VA_ARGS__);                                               \
+        static uint64_t having;                                                                    \
+        static unsigned asked;                                                                     \
+        for (; features_begin + asked != features_end; asked++) {                                  \
+            tl_assert(asked < 64);                                                                 \
+            if (features_begin[asked].hook) having |= 1ULL << asked;                               \
+        }                                                                                          \
+        for (uint64_t left = having; left; left &= left - 1)                                       \
+            features_begin[__builtin_ctzll(left)].hook(__VA_ARGS__);                               \
     } while (0)
 
 #endif

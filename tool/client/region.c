@@ -6,12 +6,20 @@
 #include "tool/client/timing/clock.h"
 #include "tool/client/timing/timing.h"
 
-/* A macro, so that the return address is that of the public function. Natively a request is a few
- * instructions with no effect. */
+/* Natively a request has no effect, but its stores would be most of a marker's cost. */
+static atomic_bool is_native;
+
+__attribute__((constructor(101))) static void look_for_valgrind(void)
+{
+    is_native = !RUNNING_ON_VALGRIND;
+}
+
+/* A macro, so that the return address is that of the public function. */
 #define MARK(request, action, name, length)                                                        \
     do {                                                                                           \
         const void *caller = __builtin_return_address(0);                                          \
-        VALGRIND_DO_CLIENT_REQUEST_STMT(request, name, length, caller, 0, 0);                      \
+        if (__builtin_expect(!atomic_load_explicit(&is_native, memory_order_relaxed), 0))          \
+            VALGRIND_DO_CLIENT_REQUEST_STMT(request, name, length, caller, 0, 0);                  \
         if (__builtin_expect(timing_is_on(), 0))                                                   \
             beachcache_timing_1->action(name, length, caller);                                     \
     } while (0)
