@@ -1,5 +1,6 @@
 """Other geometries, more detail and many threads, as time over the plain case's"""
 
+import os
 import re
 
 from bench.measuring import under
@@ -35,13 +36,17 @@ def options(bench):
 
 
 def threads(bench):
-    """pigz itself does more work with more threads, which --tool=none shows."""
+    """pigz itself does more work with more threads, which --tool=none shows. One core shows what
+    is left without the cost of moving between cores at each change of thread."""
     sorting, text = program("tests/bench/programs/sorting.c", "-O2", "-pthread"), headers(8)
+    one_core = ["taskset", "-c", min(os.sched_getaffinity(0))]
     rows = []
-    for name, command in [("sorting", lambda count: [sorting, count]),
-                          ("pigz", lambda count: ["pigz", f"-p{count}", "-b32", "-c", text])]:
+    for name, prefix, command in [
+            ("sorting", [], lambda count: [sorting, count]),
+            ("sorting, on one core", one_core, lambda count: [sorting, count]),
+            ("pigz", [], lambda count: ["pigz", f"-p{count}", "-b32", "-c", text])]:
         tools = ("none", "beachcache")
-        runs = bench.compare(name, {f"{tool} {count}": under(tool, command(count))
+        runs = bench.compare(name, {f"{tool} {count}": [*prefix, *under(tool, command(count))]
                                     for tool in tools for count in (1, 64)})
         rows.append([name, *(runs[f"{tool} 64"].seconds / runs[f"{tool} 1"].seconds
                              for tool in tools)])
